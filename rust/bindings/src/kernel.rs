@@ -1,0 +1,84 @@
+//! A metric of the core, as Python calls it.
+
+use std::cell::Cell;
+use std::num::NonZero;
+
+use docscore_core::{Block, Metric};
+use numpy::{PyArray1, PyReadonlyArray2};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList};
+
+use crate::borrow::Held;
+use crate::columns::{Columns, Side};
+use crate::runtime::run;
+use crate::settings::Settings;
+
+thread_local! {
+    /// Room for one sample, so that `one` allocates nothing.
+    static ROOM: Cell<Option<Box<Held>>> = const { Cell::new(None) };
+}
+
+#[pyclass(frozen, module = "docscore._native")]
+pub struct Kernel {
+    metric: Box<dyn Metric>,
+    sides: [Side; 2],
+}
+
+#[pymethods]
+impl Kernel {
+    #[new]
+    fn new(family: &str, settings: Bound<PyDict>) -> PyResult<Self> {
+        let metric = Settings(settings).metric(family)?;
+        Ok(Self { sides: Side::both(metric.shape()), metric })
+    }
+
+    /// Each sample's counts, one sample after another.
+    fn counts<'py>(
+        &self,
+        predictions: Bound<'py, PyList>,
+        references: Bound<'py, PyList>,
+        workers: Option<NonZero<usize>>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let py = predictions.py();
+        let mut columns = Columns::new(self.metric.shape(), predictions, references);
+        let mut counts = vec![0.0; columns.length * self.metric.width()];
+        let result = run(py, usize::MAX, |scorer| {
+            scorer.stream(&*self.metric, &mut columns, workers, &mut counts)
+        });
+        columns.release(py);
+        result.map(|()| PyArray1::from_vec(py, counts))
+    }
+
+    /// The value of one sample.
+    fn one(&self, prediction: Bound<PyAny>, references: Bound<PyAny>) -> PyResult<f64> {
+        let (py, mut held) = (prediction.py(), ROOM.take().unwrap_or_default());
+        self.sides[0].read(prediction, 0, &mut held)?;
+        self.sides[1].read(references, 0, &mut held)?;
+        let mut samples = held.samples();
+        let result = run(py, samples.size(), |scorer| {
+            Ok(scorer.one(&*self.metric, samples.next().expect("the sample just read"))?)
+        });
+        held.release(py);
+        ROOM.set(Some(held));
+        result
+    }
+
+    /// The value of each row of totals, each summed over `samples` samples.
+    fn values<'py>(
+        &self,
+        totals: PyReadonlyArray2<'py, f64>,
+        samples: f64,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let rows = totals.as_slice()?.chunks_exact(self.metric.width());
+        Ok(PyArray1::from_iter(totals.py(), rows.map(|row| self.metric.value(row, samples))))
+    }
+
+    /// The value of each sample, from its row of counts.
+    fn samples<'py>(
+        &self,
+        counts: PyReadonlyArray2<'py, f64>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let rows = counts.as_slice()?.chunks_exact(self.metric.width());
+        Ok(PyArray1::from_iter(counts.py(), rows.map(|row| self.metric.sample_value(row))))
+    }
+}

@@ -1,0 +1,23 @@
+//! The module `docscore._native`: it borrows Python's input, calls the core and maps its errors.
+
+mod borrow;
+mod columns;
+mod kernel;
+mod runtime;
+mod settings;
+mod text;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::kernel::Kernel;
+    #[pymodule_export]
+    use crate::runtime::{cpu_levels, use_cpu_level};
+    #[pymodule_export]
+    use crate::text::{Normalizer, align, distance, similarity};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const UNICODE: u8 = char::UNICODE_VERSION.0;
+}

@@ -1,0 +1,120 @@
+//! From the settings of Python's table of metrics to a metric of the core.
+
+use docscore_core::metrics::{
+    Anls, Anlsl, Denominator, Edits, Hits, Keep, Matching, Per, Recognition, SequenceF1,
+    SequenceMatch, Texts,
+};
+use docscore_core::{Metric, Normalizer, Step, Unit};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+pub const UNITS: [(&str, Unit); 4] = [
+    ("char", Unit::Char),
+    ("grapheme", Unit::Grapheme),
+    ("word", Unit::Word),
+    ("jiwer-word", Unit::JiwerWord),
+];
+
+pub struct Settings<'py>(pub Bound<'py, PyDict>);
+
+impl<'py> Settings<'py> {
+    pub fn metric(&self, family: &str) -> PyResult<Box<dyn Metric>> {
+        Ok(match family {
+            "anls" => Box::new(self.anls()?),
+            "anlsl" => {
+                let optimal =
+                    if self.get("distinct")? { Matching::Dude } else { Matching::Optimal };
+                let kinds = [("optimal", optimal), ("position", Matching::Position)];
+                Box::new(Anlsl { pairs: self.anls()?, matching: self.choice("match", &kinds)? })
+            }
+            "edits" => {
+                let kinds =
+                    [("pair", Per::Pair), ("longer", Per::Longer), ("reference", Per::Reference)];
+                Box::new(Edits { texts: self.texts()?, per: self.choice("per", &kinds)? })
+            }
+            "recognition" => {
+                let kinds = [
+                    ("alignment", Hits::Alignment),
+                    ("lcs", Hits::Subsequence),
+                    ("bag", Hits::Bag),
+                ];
+                let (hits, over_prediction) =
+                    (self.choice("count", &kinds)?, self.get("over_prediction")?);
+                Box::new(Recognition { texts: self.texts()?, hits, over_prediction })
+            }
+            "sequence" => {
+                use SequenceMatch::{Pairs, Position, Subsequence};
+                let matching = self.choice(
+                    "match",
+                    &[("position", Position), ("lcs", Subsequence), ("pairs", Pairs)],
+                )?;
+                Box::new(SequenceF1 {
+                    normalizer: self.normalizer()?,
+                    matching,
+                    threshold: self.get("threshold")?,
+                })
+            }
+            _ => return Err(PyValueError::new_err(format!("no kernel is called {family:?}"))),
+        })
+    }
+
+    pub fn anls(&self) -> PyResult<Anls> {
+        use Denominator::{Longer, Raw, RawUpper, Reference, Upper};
+        use Keep::{DistanceBelow, SimilarityAbove, SimilarityAtLeast};
+        let denominators = [
+            ("longer", Longer),
+            ("reference", Reference),
+            ("upper", Upper),
+            ("raw", Raw),
+            ("raw-upper", RawUpper),
+        ];
+        let rules = [
+            ("at-least", SimilarityAtLeast),
+            ("above", SimilarityAbove),
+            ("distance-below", DistanceBelow),
+        ];
+        Ok(Anls {
+            normalizer: self.normalizer()?,
+            denominator: self.choice("denominator", &denominators)?,
+            threshold: self.get("threshold")?,
+            keep: self.choice("keep", &rules)?,
+            never_right: self.get("never_right")?,
+            references_optional: self.get("references_optional")?,
+        })
+    }
+
+    fn texts(&self) -> PyResult<Texts> {
+        Ok(Texts { normalizer: self.normalizer()?, unit: self.choice("unit", &UNITS)? })
+    }
+
+    pub fn normalizer(&self) -> PyResult<Normalizer> {
+        normalizer(&self.get::<Vec<String>>("normalize")?)
+    }
+
+    pub fn get<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<T> {
+        self.0.as_any().get_item(name)?.extract().map_err(Into::into)
+    }
+
+    pub fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
+        choose(name, &self.get::<String>(name)?, choices)
+    }
+}
+
+pub fn choose<T: Copy>(name: &str, value: &str, choices: &[(&str, T)]) -> PyResult<T> {
+    choices.iter().find(|choice| choice.0 == value).map(|choice| choice.1).ok_or_else(|| {
+        let valid = choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", ");
+        PyValueError::new_err(format!("unknown {name} '{value}'; choose from: {valid}"))
+    })
+}
+
+pub fn normalizer(names: &[String]) -> PyResult<Normalizer> {
+    let mut steps = Vec::new();
+    for name in names {
+        steps.extend(
+            Step::named(name)
+                .ok_or_else(|| PyValueError::new_err(format!("unknown step '{name}'")))?,
+        );
+    }
+    Ok(Normalizer::new(&steps))
+}

@@ -1,0 +1,170 @@
+//! The x86-64 back ends: AVX2, and the same vectors with AVX-512's masked loads, three-input
+//! logic and 32 registers.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::{Cpu, Vector, Words, bits, mask_of_first};
+use crate::text::Symbol;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2<const AVX512: bool>(());
+
+#[derive(Clone, Copy)]
+pub struct Ymm(__m256i);
+
+/// Evaluates AVX2 intrinsics that touch no memory.
+macro_rules! avx2 {
+    ($body:expr) => {
+        // SAFETY: each caller holds an `Avx2`, or a `Ymm` that only an `Avx2` can make, and
+        // `detect` gives one out only on a CPU with these instructions.
+        unsafe { $body }
+    };
+}
+
+impl<const AVX512: bool> Avx2<AVX512> {
+    pub fn detect() -> Option<Self> {
+        use std::is_x86_feature_detected as has;
+        let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
+        let avx512 = has!("avx512f") && has!("avx512bw") && has!("avx512vl");
+        (avx2 && (avx512 || !AVX512)).then_some(Self(()))
+    }
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
+fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+impl<const AVX512: bool> Cpu for Avx2<AVX512> {
+    type Vector = Ymm;
+
+    #[inline(always)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        // SAFETY: `detect` found every feature that the function enables.
+        unsafe { if AVX512 { with_avx512(kernel) } else { with_avx2(kernel) } }
+    }
+
+    #[inline(always)]
+    fn words(self, words: &Words) -> Ymm {
+        Ymm(bytemuck::cast(*words))
+    }
+
+    #[inline(always)]
+    fn splat<T: Symbol>(self, symbol: T) -> Ymm {
+        Ymm(splat::<T>(symbol.into()))
+    }
+
+    #[inline(always)]
+    fn load_first<T: Symbol>(self, symbols: &[T]) -> Ymm {
+        if !AVX512 && symbols.len() >= T::PER_VECTOR {
+            self.load(symbols)
+        } else {
+            self.load_padded(symbols)
+        }
+    }
+
+    #[inline(always)]
+    fn load_padded<T: Symbol>(self, symbols: &[T]) -> Ymm {
+        let bytes: &[u8] = bytemuck::cast_slice(symbols);
+        if AVX512 {
+            let mask = mask_of_first::<u8>(bytes.len());
+            // SAFETY: `detect` found AVX-512, and the mask admits only bytes of the slice.
+            return Ymm(unsafe { _mm256_maskz_loadu_epi8(mask, bytes.as_ptr().cast()) });
+        }
+        let length = bytes.len().min(32);
+        if length == 0 {
+            return self.splat(0u8);
+        }
+        // AVX2 masks whole 32-bit words. The bytes after them are read one by one, at clamped
+        // places, since a branch on the length would be mispredicted.
+        let byte = |at: usize| u32::from(bytes[((length & !3) + at).min(length - 1)]) << (8 * at);
+        let tail = (byte(0) | byte(1) | byte(2)) & ((1 << (8 * (length & 3))) - 1);
+        // SAFETY: `detect` found AVX2, and the mask admits only words that lie in the slice.
+        Ymm(unsafe {
+            let places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+            let whole = _mm256_set1_epi32((length / 4) as i32);
+            let body =
+                _mm256_maskload_epi32(bytes.as_ptr().cast(), _mm256_cmpgt_epi32(whole, places));
+            let tail = _mm256_and_si256(splat::<u32>(tail), _mm256_cmpeq_epi32(whole, places));
+            _mm256_or_si256(body, tail)
+        })
+    }
+}
+
+#[inline(always)]
+fn splat<T>(value: u32) -> __m256i {
+    avx2!(match size_of::<T>() {
+        1 => _mm256_set1_epi8(value as i8),
+        2 => _mm256_set1_epi16(value as i16),
+        _ => _mm256_set1_epi32(value as i32),
+    })
+}
+
+bits!(Ymm {
+    and(a, b) => Ymm(avx2!(_mm256_and_si256(a.0, b.0))),
+    or(a, b) => Ymm(avx2!(_mm256_or_si256(a.0, b.0))),
+    xor(a, b) => Ymm(avx2!(_mm256_xor_si256(a.0, b.0))),
+    without(a, b) => Ymm(avx2!(_mm256_andnot_si256(b.0, a.0))),
+    add(a, b) => Ymm(avx2!(_mm256_add_epi64(a.0, b.0))),
+    sub(a, b) => Ymm(avx2!(_mm256_sub_epi64(a.0, b.0))),
+    halve(a) => Ymm(avx2!(_mm256_srli_epi64::<1>(a.0))),
+    top_bit(a) => Ymm(avx2!(_mm256_srli_epi64::<63>(a.0))),
+});
+
+impl Vector for Ymm {
+    #[inline(always)]
+    fn to_words(self) -> Words {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    fn with_odd_lanes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_blend_epi32::<0b1100_1100>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn with_high_lanes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_blend_epi32::<0b1111_0000>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn shift_lanes(self, first: u32) -> (Self, u32) {
+        let rotated = avx2!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0));
+        let shifted = avx2!(_mm256_blend_epi32::<1>(rotated, _mm256_set1_epi32(first as i32)));
+        (Self(shifted), avx2!(_mm256_cvtsi256_si32(rotated)) as u32)
+    }
+
+    #[inline(always)]
+    fn equal<T: Symbol>(self, other: Self) -> Self {
+        Self(avx2!(match size_of::<T>() {
+            1 => _mm256_cmpeq_epi8(self.0, other.0),
+            2 => _mm256_cmpeq_epi16(self.0, other.0),
+            _ => _mm256_cmpeq_epi32(self.0, other.0),
+        }))
+    }
+
+    #[inline(always)]
+    fn within<T: Symbol>(self, first: T, last: T) -> Self {
+        // Comparisons are signed, so `first` is moved to the smallest signed value.
+        let shift = (1u32 << (8 * size_of::<T>() - 1)).wrapping_sub(first.into());
+        let (end, shift) = (splat::<T>(shift.wrapping_add(last.into() + 1)), splat::<T>(shift));
+        Self(avx2!(match size_of::<T>() {
+            1 => _mm256_cmpgt_epi8(end, _mm256_add_epi8(self.0, shift)),
+            2 => _mm256_cmpgt_epi16(end, _mm256_add_epi16(self.0, shift)),
+            _ => _mm256_cmpgt_epi32(end, _mm256_add_epi32(self.0, shift)),
+        }))
+    }
+
+    #[inline(always)]
+    fn mask(self) -> u32 {
+        avx2!(_mm256_movemask_epi8(self.0)) as u32
+    }
+}

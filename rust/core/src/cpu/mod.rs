@@ -1,0 +1,189 @@
+//! The vector back ends. Kernels are written once, against 256-bit [`Vector`]s.
+//!
+//! A kernel is `#[inline(always)]` down to the intrinsics, and is compiled for a CPU level by the
+//! [`Cpu::enter`] that encloses it.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+
+use crate::text::Symbol;
+
+/// Words of 64 bits in a vector.
+pub const LANES: usize = 4;
+
+/// A vector in memory.
+pub type Words = [u64; LANES];
+
+/// Proof that this CPU has a back end's instructions, and the only source of its vectors.
+pub trait Cpu: Copy {
+    type Vector: Vector;
+
+    /// Runs `kernel` in a function of its own, compiled for this back end.
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
+    fn words(self, words: &Words) -> Self::Vector;
+    fn splat<T: Symbol>(self, symbol: T) -> Self::Vector;
+
+    /// The first vector of a slice that holds at least one.
+    #[inline(always)]
+    fn load<T: Symbol>(self, symbols: &[T]) -> Self::Vector {
+        let bytes = bytemuck::cast_slice(&symbols[..T::PER_VECTOR]);
+        self.words(&bytemuck::pod_read_unaligned(bytes))
+    }
+
+    /// The first vector of any slice, padded with zeros.
+    #[inline(always)]
+    fn load_padded<T: Symbol>(self, symbols: &[T]) -> Self::Vector {
+        let (mut words, length) = ([0; LANES], symbols.len().min(T::PER_VECTOR));
+        bytemuck::cast_slice_mut(&mut words)[..length].copy_from_slice(&symbols[..length]);
+        self.words(&words)
+    }
+
+    /// As [`Self::load_padded`], where the slice usually fills the vector.
+    #[inline(always)]
+    fn load_first<T: Symbol>(self, symbols: &[T]) -> Self::Vector {
+        if symbols.len() >= T::PER_VECTOR { self.load(symbols) } else { self.load_padded(symbols) }
+    }
+}
+
+/// What a bit-parallel recurrence needs, of one word or of each lane of a vector.
+pub trait Bits: Copy {
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    /// `self >> 1`.
+    fn halve(self) -> Self;
+    /// `self >> 63`.
+    fn top_bit(self) -> Self;
+}
+
+pub trait Vector: Bits {
+    fn to_words(self) -> Words;
+    /// Lanes 0 and 2 of `self`, with lanes 1 and 3 of `other`.
+    fn with_odd_lanes(self, other: Self) -> Self;
+    /// Lanes 0 and 1 of `self`, with lanes 2 and 3 of `other`.
+    fn with_high_lanes(self, other: Self) -> Self;
+    /// Moves each lane, which must fit 32 bits, to the next: `first` enters and the last leaves.
+    fn shift_lanes(self, first: u32) -> (Self, u32);
+    /// All ones in each element that equals the other vector's.
+    fn equal<T: Symbol>(self, other: Self) -> Self;
+    /// All ones in each element from `first` to `last`. The range must not span every value.
+    fn within<T: Symbol>(self, first: T, last: T) -> Self;
+    /// One bit per byte of a comparison's result.
+    fn mask(self) -> u32;
+}
+
+/// The bits of a [`Vector::mask`] that belong to the first `count` elements.
+#[inline(always)]
+pub fn mask_of_first<T: Symbol>(count: usize) -> u32 {
+    ((1u64 << (count.min(T::PER_VECTOR) * size_of::<T>())) - 1) as u32
+}
+
+/// A back end that this CPU can run. Every level gives the same results.
+#[derive(Clone, Copy, Debug)]
+pub struct Level(pub(crate) Backend);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    Portable(portable::Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2<false>),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx2::Avx2<true>),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
+}
+
+impl Level {
+    /// The levels of this CPU, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let backends = [
+            Some(Backend::Portable(portable::Portable)),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Backend::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Backend::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Backend::Neon),
+        ];
+        backends.into_iter().flatten().map(Self)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Backend::Portable(_) => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon(_) => "neon",
+        }
+    }
+}
+
+impl Default for Level {
+    /// The fastest level of this CPU.
+    fn default() -> Self {
+        Self::available().last().unwrap_or(Self(Backend::Portable(portable::Portable)))
+    }
+}
+
+/// Evaluates `$body` in a function of its own, compiled for `$cpu`.
+macro_rules! kernel {
+    ($cpu:expr, $body:expr) => {
+        $crate::cpu::Cpu::enter(
+            $cpu,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use kernel;
+
+/// Evaluates `$body` as a [`kernel`], with `$cpu` bound to the back end of `$level`.
+macro_rules! dispatch {
+    ($level:expr, $cpu:ident => $body:expr) => {
+        match $level.0 {
+            $crate::cpu::Backend::Portable($cpu) => $crate::cpu::kernel!($cpu, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Backend::Avx2($cpu) => $crate::cpu::kernel!($cpu, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Backend::Avx512($cpu) => $crate::cpu::kernel!($cpu, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::Backend::Neon($cpu) => $crate::cpu::kernel!($cpu, $body),
+        }
+    };
+}
+pub(crate) use dispatch;
+
+/// Implements [`Bits`] from one expression per operation.
+macro_rules! bits {
+    ($type:ty { $($name:ident($this:ident $(, $other:ident)?) => $body:expr,)* }) => {
+        impl $crate::cpu::Bits for $type {
+            $(#[inline(always)]
+            fn $name(self $(, $other: Self)?) -> Self {
+                let $this = self;
+                $body
+            })*
+        }
+    };
+}
+use bits;
+
+bits!(u64 {
+    and(a, b) => a & b,
+    or(a, b) => a | b,
+    xor(a, b) => a ^ b,
+    without(a, b) => a & !b,
+    add(a, b) => a.wrapping_add(b),
+    sub(a, b) => a.wrapping_sub(b),
+    halve(a) => a >> 1,
+    top_bit(a) => a >> 63,
+});

@@ -1,0 +1,166 @@
+//! Long pairs: stripes over only those columns that a path within a given cost can touch.
+//!
+//! This is the band of Ukkonen (1985), narrowed as it goes: a cell is dropped once its cost plus
+//! the distance to the goal's diagonal exceeds the goal's cost. Cells outside count as one more
+//! than their neighbour, so every value is an upper bound, and exact on any path within the cost.
+
+use super::recurrence::Recurrence;
+use super::stripe::{self, MARGIN, MAX_CHAINS, Matches, ROWS, Recorder};
+use crate::Interrupted;
+use crate::cpu::Cpu;
+use crate::text::Symbol;
+use crate::watch::Watch;
+
+/// A cell to reach, and the most that this may cost.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    pub row: usize,
+    pub column: usize,
+    pub cost: usize,
+}
+
+/// The columns `start..=end` of one row, with the costs of the first and last.
+#[derive(Clone, Copy, Default)]
+pub struct Front {
+    pub row: usize,
+    pub start: usize,
+    pub end: usize,
+    first: usize,
+    pub last: usize,
+}
+
+pub struct Band<'a, C, T> {
+    pub cpu: C,
+    pub rows: &'a [T],
+    pub columns: &'a [T],
+    /// At `MARGIN + j`, the carry between the front's columns `j` and `j + 1`.
+    pub carries: &'a mut [u32],
+    pub matches: &'a mut Matches,
+    pub watch: &'a mut Watch,
+}
+
+/// A second chain adds 256 columns to each stripe, which pays in a band at least this wide.
+const WIDE: usize = 1024;
+/// Below this much slack between the bounds, a guess saves less than it risks.
+const GUESS_FROM: usize = 1024;
+
+impl<C: Cpu, T: Symbol> Band<'_, C, T> {
+    /// The cost of the whole matrix if it is at most `bound`, or else some greater number.
+    ///
+    /// A narrow band is cheap and, when too narrow, closes early. So under a loose bound one is
+    /// tried first, and the row where it closed gives the next guess.
+    #[inline(always)]
+    pub fn cost<R: Recurrence>(&mut self, bound: usize) -> Result<usize, Interrupted> {
+        let (row, column) = (self.rows.len(), self.columns.len());
+        let gap = row.abs_diff(column);
+        let most = bound.saturating_sub(gap);
+        let mut slack = if self.is_loose(bound) { most / 8 } else { most };
+        loop {
+            let (mut front, goal) = (Front::default(), Goal { row, column, cost: gap + slack });
+            while front.row < row && self.narrow(&mut front, goal) {
+                self.advance::<R>(&mut front, goal, row)?;
+            }
+            if front.row == row && front.last <= goal.cost {
+                return Ok(front.last);
+            }
+            if slack == most {
+                return Ok(bound + 1);
+            }
+            let reached = front.row.saturating_sub(ROWS / 2).max(1);
+            slack = (slack as f64 * (1.1 * row as f64 / reached as f64).max(2.0)) as usize;
+            if slack > most / 4 * 3 {
+                slack = most;
+            }
+        }
+    }
+
+    /// Whether a much narrower band than `bound` allows might do.
+    #[inline(always)]
+    pub fn is_loose(&self, bound: usize) -> bool {
+        let gap = self.rows.len().abs_diff(self.columns.len());
+        bound >= gap + gap.max(GUESS_FROM)
+    }
+
+    /// Drops the columns through which no path reaches the goal. Returns whether any is left.
+    #[inline(always)]
+    pub fn narrow(&self, front: &mut Front, goal: Goal) -> bool {
+        let carries = &self.carries[MARGIN..];
+        let rise = |from: usize, to: usize| {
+            (to - from) as isize - carries[from..to].iter().sum::<u32>() as isize
+        };
+        // The least cost through a cell changes by at most 2 per column, so this many can go.
+        let hopeless = |column: usize, cost: usize| {
+            let rest = (goal.column + front.row).abs_diff(goal.row + column);
+            (cost + rest).saturating_sub(goal.cost).div_ceil(2)
+        };
+        let Front { mut start, mut end, mut first, mut last, .. } = *front;
+        while let count @ 1.. = hopeless(start, first) {
+            if start + count > end {
+                return false;
+            }
+            first = first.wrapping_add_signed(rise(start, start + count));
+            start += count;
+        }
+        while let count @ 1.. = hopeless(end, last).max(end.saturating_sub(goal.column)) {
+            last = last.wrapping_add_signed(-rise(end - count, end));
+            end -= count;
+        }
+        *front = Front { start, end, first, last, ..*front };
+        true
+    }
+
+    /// The last column that a path from a narrowed front can touch in the next `rows` rows.
+    #[inline(always)]
+    pub fn reach(front: &Front, goal: Goal, rows: usize) -> usize {
+        // Half of what it may still spend takes it to the right, and half brings it back.
+        let twice = goal.cost - front.last + front.end + goal.column + front.row - goal.row;
+        (twice / 2 + rows).min(goal.column)
+    }
+
+    /// Moves a narrowed front down by the best kind of stripe that does not pass `row`.
+    #[inline(always)]
+    pub fn advance<R: Recurrence>(
+        &mut self,
+        front: &mut Front,
+        goal: Goal,
+        row: usize,
+    ) -> Result<(), Interrupted> {
+        if Self::reach(front, goal, 0) - front.start >= WIDE && row - front.row > ROWS {
+            self.sweep::<R, MAX_CHAINS>(front, goal, &mut ())
+        } else {
+            self.sweep::<R, 1>(front, goal, &mut ())
+        }
+    }
+
+    /// Moves a narrowed front down by one stripe.
+    #[inline(always)]
+    pub fn sweep<R: Recurrence, const CHAINS: usize>(
+        &mut self,
+        front: &mut Front,
+        goal: Goal,
+        recorder: &mut impl Recorder,
+    ) -> Result<(), Interrupted> {
+        let rows = &self.rows[front.row..goal.row.min(front.row + CHAINS * ROWS)];
+        let (start, end) = (front.start, Self::reach(front, goal, rows.len()));
+        self.carries[MARGIN + front.end..MARGIN + end].fill(0);
+        let (columns, carries) =
+            (&self.columns[start..end], &mut self.carries[start..MARGIN + end]);
+        let rise = stripe::sweep::<C, R, T, CHAINS>(
+            self.cpu,
+            self.matches,
+            rows,
+            columns,
+            carries,
+            recorder,
+        );
+        let last = (front.last + end - front.end).wrapping_add_signed(rise);
+        *front = Front {
+            row: front.row + rows.len(),
+            start,
+            end,
+            first: front.first + rows.len(),
+            last,
+        };
+        self.watch.tick(columns.len() + rows.len())
+    }
+}

@@ -1,0 +1,81 @@
+//! The bit-parallel steps. Each advances 64 rows of the cost matrix `D` by one column.
+//!
+//! A column is held as its vertical differences `D[i][j] - D[i-1][j]`, one bit per row. A horizontal
+//! difference enters above the first row and leaves below the last as a *carry*,
+//! `1 - (D[i][j] - D[i][j-1])`: 0, 1 or 2.
+
+use crate::cpu::Bits;
+
+/// Which rows of a column cost one more, and one less, than the row above.
+#[derive(Clone, Copy)]
+pub struct Column<B> {
+    pub plus: B,
+    pub minus: B,
+}
+
+impl Column<u64> {
+    /// The first column: each row costs one more.
+    pub const FIRST: Self = Self { plus: u64::MAX, minus: 0 };
+
+    /// How much more row `rows` costs than the row above the word.
+    #[inline(always)]
+    pub fn rise(self, rows: usize) -> isize {
+        let real = !u64::MAX.unbounded_shl(rows as u32);
+        (self.plus & real).count_ones() as isize - (self.minus & real).count_ones() as isize
+    }
+}
+
+pub trait Recurrence {
+    /// The carry that, with no match, leaves the first column as it is and comes out again. A
+    /// lane idles on it until its text begins.
+    const IDLE: u32;
+    /// What replacing one symbol by another costs.
+    const SUBSTITUTION: usize;
+
+    /// Advances `column` over a symbol that equals the rows in `matches`; returns the carry.
+    fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: B, ones: B) -> B;
+}
+
+/// Levenshtein distance: Myers (1999), in the form of Hyyrö (2003).
+pub struct Myers;
+
+impl Recurrence for Myers {
+    const IDLE: u32 = 1;
+    const SUBSTITUTION: usize = 1;
+
+    #[inline(always)]
+    fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: B, _: B) -> B {
+        let Column { plus, minus } = *column;
+        let fell_above = carry.halve();
+        let x = matches.or(fell_above);
+        let sum = x.and(plus).add(plus);
+        // Horizontal differences: `level` is "did not rise", which spares both complements.
+        let level = sum.or(plus.or(x)).without(minus);
+        let fell = plus.without(sum.without(x));
+        let out = level.top_bit().add(fell.top_bit());
+        let level = level.add(level).or(carry.sub(fell_above));
+        let fell = fell.add(fell).or(fell_above);
+        let xv = matches.or(minus);
+        *column = Column { plus: fell.or(level.without(xv)), minus: xv.without(level) };
+        out
+    }
+}
+
+/// Distance by insertions and deletions alone, which gives the longest common subsequence:
+/// Allison and Dix (1986), in the form of Hyyrö (2004). Every difference is 1 or -1.
+pub struct AllisonDix;
+
+impl Recurrence for AllisonDix {
+    const IDLE: u32 = 0;
+    const SUBSTITUTION: usize = 2;
+
+    #[inline(always)]
+    fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: B, ones: B) -> B {
+        let (plus, taken) = (column.plus, column.plus.and(matches));
+        let sum = plus.add(taken).add(carry.halve());
+        let overflow = taken.or(plus.without(sum)).top_bit();
+        let plus = sum.or(plus.without(matches));
+        *column = Column { plus, minus: plus.xor(ones) };
+        overflow.add(overflow)
+    }
+}

@@ -1,0 +1,99 @@
+//! Pairs of which one text, the pattern, fits a 64-bit word.
+
+use super::recurrence::{Column, Myers, Recurrence};
+use crate::cpu::{Cpu, Vector, mask_of_first};
+use crate::text::Symbol;
+
+pub const WORD: usize = 64;
+
+/// A value for every symbol, zero between uses. Indexing by symbol avoids hashing, and only the
+/// pages that are touched take memory.
+#[derive(Default)]
+pub struct SymbolTable<V>(Vec<V>);
+
+impl<V: Copy + Default> SymbolTable<V> {
+    /// The table, long enough for every symbol of `pattern`.
+    #[inline(always)]
+    pub fn covering<T: Symbol>(&mut self, pattern: &[T]) -> &mut [V] {
+        let length = match size_of::<T>() {
+            1 => 1 << 8,
+            2 => 1 << 16,
+            _ => pattern.iter().max().map_or(0, |largest| largest.index() + 1),
+        };
+        if self.0.len() < length {
+            self.0 = vec![V::default(); length.next_power_of_two()];
+        }
+        &mut self.0[..length]
+    }
+}
+
+/// For each symbol of `text`, hands `each` its place and the places of the pattern that equal it.
+#[inline(always)]
+pub fn for_matches<C: Cpu, T: Symbol>(
+    cpu: C,
+    table: &mut SymbolTable<u64>,
+    pattern: &[T],
+    text: &[T],
+    mut each: impl FnMut(usize, u64),
+) {
+    if size_of::<T>() == 1 && pattern.len() <= T::PER_VECTOR {
+        let (real, pattern) = (mask_of_first::<T>(pattern.len()), cpu.load_padded(pattern));
+        for (at, &symbol) in text.iter().enumerate() {
+            each(at, (pattern.equal::<T>(cpu.splat(symbol)).mask() & real).into());
+        }
+        return;
+    }
+    let table = table.covering(pattern);
+    let mut bit = 1;
+    for symbol in pattern {
+        table[symbol.index()] |= bit;
+        bit <<= 1;
+    }
+    for (at, symbol) in text.iter().enumerate() {
+        each(at, table.get(symbol.index()).copied().unwrap_or(0));
+    }
+    for symbol in pattern {
+        table[symbol.index()] = 0;
+    }
+}
+
+/// Orders a pair as (pattern, text). A step costs the same for any pattern that fits a word, so
+/// the longer text is the pattern where it can be.
+#[inline(always)]
+pub fn orient<'a, T>(a: &'a [T], b: &'a [T]) -> (&'a [T], &'a [T]) {
+    let longer_fits = a.len().max(b.len()) <= WORD;
+    std::hint::select_unpredictable((a.len() >= b.len()) == longer_fits, (a, b), (b, a))
+}
+
+/// The Levenshtein distance, in one word.
+#[inline(always)]
+pub fn myers<C: Cpu, T: Symbol>(
+    cpu: C,
+    table: &mut SymbolTable<u64>,
+    pattern: &[T],
+    text: &[T],
+) -> usize {
+    let mut column = Column::FIRST;
+    for_matches(cpu, table, pattern, text, |_, matches| {
+        Myers::step(&mut column, matches, 0, u64::MAX);
+    });
+    text.len().wrapping_add_signed(column.rise(pattern.len()))
+}
+
+/// The size of the intersection of two multisets.
+pub fn common_symbols<T: Symbol>(table: &mut SymbolTable<u64>, a: &[T], b: &[T]) -> usize {
+    let (unused, mut common) = (table.covering(a), 0);
+    for symbol in a {
+        unused[symbol.index()] += 1;
+    }
+    for symbol in b {
+        if let Some(unused) = unused.get_mut(symbol.index()) {
+            common += usize::from(*unused > 0);
+            *unused = unused.saturating_sub(1);
+        }
+    }
+    for symbol in a {
+        unused[symbol.index()] = 0;
+    }
+    common
+}

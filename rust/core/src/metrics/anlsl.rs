@@ -1,0 +1,244 @@
+//! ANLS for lists of answers: Tito, Karatzas and Valveny (2021).
+
+use bumpalo::collections::Vec as ArenaVec;
+
+use super::anls::{Anls, Answer};
+use super::{Metric, Shape};
+use crate::assignment::best_total;
+use crate::cpu::{Cpu, dispatch, kernel};
+use crate::edit::equal;
+use crate::numbering::Numbering;
+use crate::{Context, Interrupted, Sample, Samples, Text};
+
+/// A pair's score is one minus a fraction, so a multiple of 2^-53. As integers, scores add exactly.
+const ONE: f64 = (1u64 << 53) as f64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Matching {
+    /// The best one-to-one matching, over the longer list's length.
+    #[default]
+    Optimal,
+    /// As DUDE scores: the same, but equal references count once in that length.
+    Dude,
+    /// Items paired in order, over the number of pairs.
+    Position,
+}
+
+#[derive(Default)]
+pub struct Anlsl {
+    /// Scores a pair of items.
+    pub pairs: Anls,
+    pub matching: Matching,
+}
+
+/// A sample whose predicted items have each found an equal reference, or wait in the queue
+/// against every reference.
+struct Pending<'a> {
+    found: &'a [Answer<'a>],
+    wanted: &'a [Answer<'a>],
+    taken: &'a mut [bool],
+    waiting: &'a [Answer<'a>],
+}
+
+impl Anlsl {
+    #[inline(always)]
+    fn prepare<'a, C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context<'a>,
+        texts: &[Text<'a>],
+    ) -> Result<&'a [Answer<'a>], Interrupted> {
+        let mut answers = ArenaVec::with_capacity_in(texts.len(), cx.arena);
+        for &text in texts {
+            answers.push(self.pairs.prepare(cpu, cx, text)?);
+        }
+        Ok(answers.into_bump_slice())
+    }
+
+    #[inline(always)]
+    fn enqueue<C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context,
+        found: Answer,
+        wanted: Answer,
+    ) -> Result<(), Interrupted> {
+        cx.engine.enqueue(
+            cpu,
+            found.text,
+            wanted.text,
+            self.pairs.cutoff(self.pairs.length(found, wanted)),
+        )
+    }
+
+    #[inline(always)]
+    fn weight(&self, found: Answer, wanted: Answer, distance: usize) -> i64 {
+        (self.pairs.score(distance, self.pairs.length(found, wanted)) * ONE) as i64
+    }
+
+    #[inline(always)]
+    fn start<'a, C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+    ) -> Result<Pending<'a>, Interrupted> {
+        let (found, wanted) =
+            (self.prepare(cpu, cx, sample.prediction)?, self.prepare(cpu, cx, sample.references)?);
+        let taken = cx.arena.alloc_slice_fill_copy(wanted.len(), false);
+        let mut waiting = ArenaVec::with_capacity_in(found.len(), cx.arena);
+        'items: for &item in found {
+            cx.tick(wanted.len())?;
+            for (reference, taken) in wanted.iter().zip(&mut *taken) {
+                if equal(cpu, item.text, reference.text) && !*taken {
+                    *taken = true;
+                    continue 'items;
+                }
+            }
+            waiting.push(item);
+            for &reference in wanted {
+                self.enqueue(cpu, cx, item, reference)?;
+            }
+        }
+        Ok(Pending { found, wanted, taken, waiting: waiting.into_bump_slice() })
+    }
+
+    /// The sum of each predicted item's best score, unless two of them want one reference. No
+    /// matching can beat it.
+    #[inline(always)]
+    fn uncontested(&self, pending: &mut Pending, distances: &[usize]) -> Option<u64> {
+        let Pending { found, wanted, taken, waiting } = pending;
+        let mut total =
+            (found.len() - waiting.len()) as u64 * (self.pairs.score(0, 1) * ONE) as u64;
+        for (&item, distances) in waiting.iter().zip(distances.chunks(wanted.len().max(1))) {
+            let (mut best, mut chosen) = (0, 0);
+            for (at, (&reference, &distance)) in wanted.iter().zip(distances).enumerate() {
+                let weight = self.weight(item, reference, distance);
+                (best, chosen) =
+                    std::hint::select_unpredictable(weight > best, (weight, at), (best, chosen));
+            }
+            if best > 0 && std::mem::replace(&mut taken[chosen], true) {
+                return None;
+            }
+            total += best as u64;
+        }
+        Some(total)
+    }
+
+    /// The best matching's sum, from every pair's score.
+    #[inline(always)]
+    fn contested<C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context,
+        found: &[Answer],
+        wanted: &[Answer],
+    ) -> Result<u64, Interrupted> {
+        let (rows, columns) = (found.len().min(wanted.len()), found.len().max(wanted.len()));
+        let mut weights = Vec::with_capacity(rows * columns);
+        for row in 0..rows {
+            let pair = |column: usize| match rows == found.len() {
+                true => (found[row], wanted[column]),
+                false => (found[column], wanted[row]),
+            };
+            cx.engine.start_queue(cpu);
+            for (found, wanted) in (0..columns).map(pair) {
+                self.enqueue(cpu, cx, found, wanted)?;
+            }
+            let distances = cx.engine.finish_queue(cpu).iter().zip((0..columns).map(pair));
+            weights.extend(
+                distances.map(|(&distance, (found, wanted))| self.weight(found, wanted, distance)),
+            );
+        }
+        best_total(&weights, columns, &mut cx.engine.watch)
+    }
+
+    #[inline(always)]
+    fn optimal<'a, C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context<'a>,
+        samples: impl Iterator<Item = Sample<'a>> + Clone,
+        counts: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        let mut pending = ArenaVec::with_capacity_in(counts.len(), cx.arena);
+        cx.engine.start_queue(cpu);
+        for sample in samples.clone() {
+            pending.push(self.start(cpu, cx, sample)?);
+        }
+        let mut distances = cx.engine.finish_queue(cpu);
+        let mut totals = ArenaVec::with_capacity_in(counts.len(), cx.arena);
+        for pending in &mut pending {
+            let own;
+            (own, distances) = distances.split_at(pending.waiting.len() * pending.wanted.len());
+            totals.push(self.uncontested(pending, own));
+        }
+        for (((sample, pending), total), count) in samples.zip(pending).zip(totals).zip(counts) {
+            let total = match total {
+                Some(total) => total,
+                None => kernel!(cpu, self.contested(cpu, cx, pending.found, pending.wanted))?,
+            };
+            *count = match self.references(cx, sample.references).max(sample.prediction.len()) {
+                0 => 1.0,
+                length => total as f64 / ONE / length as f64,
+            };
+        }
+        Ok(())
+    }
+
+    /// How many references count towards the length.
+    fn references<'a>(&self, cx: &Context<'a>, references: &[Text<'a>]) -> usize {
+        if self.matching != Matching::Dude {
+            return references.len();
+        }
+        let mut numbering = Numbering::new(cx.arena, references.len());
+        references.iter().for_each(|&reference| _ = numbering.number(reference));
+        numbering.distinct()
+    }
+
+    fn by_position<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+    ) -> Result<f64, Interrupted> {
+        let pairs = sample.prediction.chunks(1).zip(sample.references.chunks(1));
+        let (length, mut total, mut score) = (pairs.len().max(1), 0.0, [0.0]);
+        for (prediction, references) in pairs {
+            self.pairs.count(cx, Sample { prediction, references }, &mut score)?;
+            total += score[0];
+        }
+        Ok(total / length as f64)
+    }
+}
+
+impl Metric for Anlsl {
+    fn shape(&self) -> Shape {
+        Shape::List
+    }
+
+    fn count<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+        counts: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        if self.matching == Matching::Position {
+            return self.by_position(cx, sample).map(|score| counts[0] = score);
+        }
+        dispatch!(cx.level, cpu => self.optimal(cpu, cx, std::iter::once(sample), counts))
+    }
+
+    fn count_all<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        samples: Samples<'a>,
+        counts: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        if self.matching == Matching::Position {
+            return samples
+                .zip(counts.chunks_mut(1))
+                .try_for_each(|(sample, counts)| self.count(cx, sample, counts));
+        }
+        dispatch!(cx.level, cpu => self.optimal(cpu, cx, samples, counts))
+    }
+}

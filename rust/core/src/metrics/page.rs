@@ -1,0 +1,165 @@
+//! Metrics of one text against one text.
+
+use super::{Metric, Shape};
+use crate::cpu::dispatch;
+use crate::{Context, Edit, Interrupted, Normalizer, Sample, Samples, Text, Unit};
+
+/// How two texts become the symbols that are compared. By default, as they are.
+#[derive(Default)]
+pub struct Texts {
+    pub normalizer: Normalizer,
+    pub unit: Unit,
+}
+
+impl Texts {
+    /// The prediction's symbols and the reference's.
+    #[inline(always)]
+    fn prepare<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+    ) -> Result<[Text<'a>; 2], Interrupted> {
+        let mut texts = [sample.prediction[0], sample.references[0]];
+        if !self.normalizer.is_empty() {
+            texts = [
+                cx.normalize(&self.normalizer, texts[0])?,
+                cx.normalize(&self.normalizer, texts[1])?,
+            ];
+        }
+        if self.unit == Unit::Char { Ok(texts) } else { cx.units(self.unit, texts) }
+    }
+}
+
+/// What a distance is divided by, or by 1 if that is zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Per {
+    /// Nothing: the mean distance.
+    #[default]
+    Pair,
+    /// The longer length, sample by sample: NED.
+    Longer,
+    /// The references' length, pooled: CER or WER. That length is the second count.
+    Reference,
+}
+
+/// The Levenshtein distance, and the rates made from it.
+#[derive(Default)]
+pub struct Edits {
+    pub texts: Texts,
+    pub per: Per,
+}
+
+impl Edits {
+    #[inline(always)]
+    fn write(&self, distance: usize, [prediction, reference]: [u32; 2], counts: &mut [f64]) {
+        counts[0] = f64::from(distance as u32);
+        match self.per {
+            Per::Pair => {}
+            Per::Longer => counts[0] /= f64::from(prediction.max(reference).max(1)),
+            Per::Reference => counts[1] = reference.into(),
+        }
+    }
+}
+
+impl Metric for Edits {
+    fn shape(&self) -> Shape {
+        Shape::Page
+    }
+
+    fn width(&self) -> usize {
+        if self.per == Per::Reference { 2 } else { 1 }
+    }
+
+    fn count<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+        counts: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        let [a, b] = self.texts.prepare(cx, sample)?;
+        self.write(cx.distance(a, b, usize::MAX)?, [a.len() as u32, b.len() as u32], counts);
+        Ok(())
+    }
+
+    fn count_all<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        samples: Samples<'a>,
+        counts: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        dispatch!(cx.level, cpu => {
+            let lengths = cx.arena.alloc_slice_fill_copy(samples.len(), [0; 2]);
+            cx.engine.start_queue(cpu);
+            for (sample, lengths) in samples.zip(&mut *lengths) {
+                let [a, b] = self.texts.prepare(cx, sample)?;
+                *lengths = [a.len() as u32, b.len() as u32];
+                cx.engine.enqueue(cpu, a, b, usize::MAX)?;
+            }
+            let pairs = cx.engine.finish_queue(cpu).iter().zip(lengths);
+            for ((&distance, lengths), counts) in pairs.zip(counts.chunks_exact_mut(self.width())) {
+                self.write(distance, *lengths, counts);
+            }
+            Ok(())
+        })
+    }
+
+    fn value(&self, totals: &[f64], samples: f64) -> f64 {
+        totals[0] / if self.per == Per::Reference { totals[1].max(1.0) } else { samples }
+    }
+}
+
+/// Which symbols count as recognised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hits {
+    /// The hits of [`Context::align`].
+    Alignment,
+    /// A longest common subsequence.
+    Subsequence,
+    /// Those on both sides, in any order.
+    Bag,
+}
+
+/// CRR or OCRR. Its counts are the hits, the prediction's length and the reference's.
+pub struct Recognition {
+    pub texts: Texts,
+    pub hits: Hits,
+    /// Divides by the prediction's length (OCRR) instead of the reference's (CRR).
+    pub over_prediction: bool,
+}
+
+impl Metric for Recognition {
+    fn shape(&self) -> Shape {
+        Shape::Page
+    }
+
+    fn width(&self) -> usize {
+        3
+    }
+
+    fn count<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+        counts: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        let [prediction, reference] = self.texts.prepare(cx, sample)?;
+        let hits = match self.hits {
+            Hits::Alignment => {
+                let runs = cx.align(prediction, reference)?;
+                runs.iter().filter(|run| run.edit == Edit::Hit).map(|run| run.length).sum()
+            }
+            Hits::Subsequence => cx.common_subsequence(prediction, reference)?,
+            Hits::Bag => cx.common_symbols(prediction, reference)?,
+        };
+        counts
+            .copy_from_slice(&[hits, prediction.len(), reference.len()].map(|count| count as f64));
+        Ok(())
+    }
+
+    fn value(&self, totals: &[f64], _: f64) -> f64 {
+        if totals[1] + totals[2] == 0.0 {
+            return 1.0;
+        }
+        totals[0] / totals[if self.over_prediction { 1 } else { 2 }].max(1.0)
+    }
+}

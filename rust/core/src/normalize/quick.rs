@@ -1,0 +1,202 @@
+//! Whitespace, case and normal form in one pass.
+//!
+//! ASCII, kana and Han go a vector at a time. Any other character is looked up: usually the steps
+//! turn it into one character whatever its neighbours are. If not, the pass gives up.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use bumpalo::Bump;
+
+use super::steps::{SIGMA, Step, combining_class};
+use crate::Text;
+use crate::cpu::{Bits, Cpu, Vector, Words, kernel, mask_of_first};
+use crate::text::{Symbol, is_space, trim, with_symbols};
+use crate::watch::Watch;
+
+/// The characters that are looked up: the first two planes.
+const TABLE: usize = 0x2_0000;
+/// An entry is zero until first needed. Then it is this bit, with the result in the bits below and
+/// its combining class in those above.
+const KNOWN: u32 = 1 << 23;
+const DEPENDS_ON_NEIGHBOURS: u32 = u32::MAX;
+
+pub struct Quick {
+    steps: Vec<Step>,
+    trims: bool,
+    collapses: bool,
+    /// Whether the full-width marks and digits change.
+    compatibility: bool,
+    /// The first of the 26 ASCII letters that change case, and the bit that this flips, if any.
+    letters: (u8, u8),
+    entries: Box<[AtomicU32]>,
+}
+
+impl Quick {
+    /// The pass for as many leading steps as it knows, if any.
+    pub fn new(steps: &[Step]) -> Option<Self> {
+        use Step::{Casefold, Collapse, Lower, Nfc, Nfkc, Strip, Upper};
+        let known =
+            |step: &Step| matches!(step, Strip | Collapse | Lower | Upper | Casefold | Nfc | Nfkc);
+        let steps: Vec<Step> = steps.iter().copied().take_while(known).collect();
+        (!steps.is_empty()).then(|| Self {
+            trims: steps.contains(&Strip) || steps.contains(&Collapse),
+            collapses: steps.contains(&Collapse),
+            compatibility: steps.contains(&Nfkc),
+            letters: match steps.iter().rfind(|step| matches!(step, Lower | Upper | Casefold)) {
+                Some(Upper) => (b'a', 0x20),
+                Some(_) => (b'A', 0x20),
+                None => (b'A', 0),
+            },
+            entries: bytemuck::zeroed_slice_box(TABLE),
+            steps,
+        })
+    }
+
+    /// How many steps it stands for.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    #[inline(always)]
+    pub fn apply<'a, C: Cpu>(&self, cpu: C, text: Text<'a>, arena: &'a Bump) -> Option<Text<'a>> {
+        if let Text::Latin1(bytes) = text
+            && bytes.len() <= u8::PER_VECTOR
+        {
+            // A short answer in tidy ASCII: one vector, and no branch on its length.
+            let (vector, real) = (cpu.load_padded(bytes), mask_of_first::<u8>(bytes.len()));
+            let spaces = vector.equal::<u8>(cpu.splat(b' ')).mask();
+            let untidy = spaces & (spaces >> 1 | !(real >> 1) | 1);
+            if vector.within(b' ', b'~').mask() == real && untidy == 0 {
+                let words = arena.alloc(self.change_case::<C, u8>(cpu, vector).to_words());
+                return Some(Text::Latin1(&bytemuck::bytes_of(words)[..bytes.len()]));
+            }
+        }
+        with_symbols!(text, symbols => kernel!(cpu, self.pass(cpu, symbols, arena).map(Symbol::text)))
+    }
+
+    #[inline(always)]
+    fn pass<'a, C: Cpu, T: Symbol>(
+        &self,
+        cpu: C,
+        symbols: &[T],
+        arena: &'a Bump,
+    ) -> Option<&'a [T]> {
+        let symbols = if self.trims { trim(symbols) } else { symbols };
+        let (mut class, mut after_space, mut doubled, mut failed) = (0, 0, 0, false);
+        let out = arena.alloc_slice_fill_with(
+            symbols.len().div_ceil(T::PER_VECTOR),
+            #[inline(always)]
+            |at| {
+                let rest = &symbols[at * T::PER_VECTOR..];
+                let mut vector = cpu.load_first(rest);
+                if mask_of_first::<T>(rest.len()) & !self.plain::<C, T>(vector).mask() == 0 {
+                    (vector, class) = (self.change_case::<C, T>(cpu, vector), 0);
+                } else {
+                    let words = self.look_up(rest, &mut class);
+                    failed |= words.is_none();
+                    vector = cpu.words(&words.unwrap_or_default());
+                }
+                let spaces = u64::from(vector.equal::<T>(cpu.splat(T::truncate(0x20))).mask());
+                doubled |= spaces & (spaces << size_of::<T>() | after_space);
+                after_space = spaces >> 31;
+                vector.to_words()
+            },
+        );
+        let out = &mut bytemuck::cast_slice_mut(out)[..symbols.len()];
+        let length =
+            if self.collapses && doubled != 0 { drop_repeated_spaces(out) } else { out.len() };
+        (!failed).then_some(&out[..length])
+    }
+
+    /// Marks the symbols that no step changes, but for the case of ASCII letters.
+    #[inline(always)]
+    fn plain<C: Cpu, T: Symbol>(&self, vector: C::Vector) -> C::Vector {
+        macro_rules! within {
+            ($first:expr, $last:expr) => {
+                vector.within(T::truncate($first), T::truncate($last))
+            };
+        }
+        let ascii = within!(if self.collapses { 0x20 } else { 0 }, 0x7E);
+        if size_of::<T>() == 1 {
+            return ascii;
+        }
+        let marks_and_hiragana = within!(0x3001, 0x3029).or(within!(0x3041, 0x3096));
+        let rest = if self.compatibility {
+            within!(0x30A1, 0x30FE).or(within!(0x3400, 0xA63F))
+        } else {
+            within!(0x30A0, 0xA63F).or(within!(0xFF01, 0xFF20))
+        };
+        ascii.or(marks_and_hiragana).or(rest)
+    }
+
+    #[inline(always)]
+    fn change_case<C: Cpu, T: Symbol>(&self, cpu: C, vector: C::Vector) -> C::Vector {
+        let [first, bit] = [self.letters.0, self.letters.1].map(u32::from);
+        let letters = vector.within(T::truncate(first), T::truncate(first + 25));
+        vector.xor(letters.and(cpu.splat(T::truncate(bit))))
+    }
+
+    /// The first vector of the result, one symbol at a time. `class` is the last combining class.
+    #[inline(never)]
+    fn look_up<T: Symbol>(&self, symbols: &[T], class: &mut u32) -> Option<Words> {
+        let mut words = Words::default();
+        for (out, symbol) in bytemuck::cast_slice_mut::<_, T>(&mut words).iter_mut().zip(symbols) {
+            let entry = match self.entries.get(symbol.index())?.load(Relaxed) {
+                0 => self.learn(symbol.index()),
+                entry => entry,
+            };
+            let (code, before) = (entry % KNOWN, std::mem::replace(class, entry >> 24));
+            *out = T::truncate(code);
+            // Marks out of their canonical order would have to be sorted.
+            if entry == DEPENDS_ON_NEIGHBOURS
+                || code != (*out).into()
+                || (1..before).contains(class)
+            {
+                return None;
+            }
+        }
+        Some(words)
+    }
+
+    #[cold]
+    fn learn(&self, code: usize) -> u32 {
+        let entry = self.entry(code as u32).unwrap_or(DEPENDS_ON_NEIGHBOURS);
+        self.entries[code].store(entry, Relaxed);
+        entry
+    }
+
+    fn entry(&self, original: u32) -> Option<u32> {
+        let (mut code, class) = (original, combining_class(original));
+        for &step in &self.steps {
+            code = match step {
+                Step::Collapse if is_space(code) => 0x20,
+                Step::Strip | Step::Collapse => code,
+                Step::Lower if code == SIGMA => return None,
+                _ => {
+                    let mut out = Vec::new();
+                    step.apply(&[code], &mut out, &mut Watch::default()).ok()?;
+                    let may_combine =
+                        matches!(step, Step::Nfc | Step::Nfkc) && !step.is_composed(&out);
+                    out.first().copied().filter(|_| out.len() == 1 && !may_combine)?
+                }
+            };
+            if combining_class(code) != class || is_space(code) != is_space(original) {
+                return None;
+            }
+        }
+        Some(u32::from(class) << 24 | KNOWN | code)
+    }
+}
+
+/// Returns the new length.
+fn drop_repeated_spaces<T: Symbol>(symbols: &mut [T]) -> usize {
+    let (mut length, mut after_space) = (0, false);
+    for at in 0..symbols.len() {
+        let space = symbols[at].into() == 0x20;
+        symbols[length] = symbols[at];
+        length += usize::from(!(space && after_space));
+        after_space = space;
+    }
+    length
+}

@@ -1,0 +1,193 @@
+//! Spreads a batch over threads.
+//!
+//! The calling thread fetches a block of samples, cuts it into jobs, and works on them until the
+//! other threads are about to run short. A block is small enough to stay in the cache from its
+//! fetching to its release. Each sample's counts have their own place, so no schedule moves a bit.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread::{self, Scope};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
+
+use crate::watch::PATIENCE;
+use crate::{Batch, Error, Interrupted, Metric, Samples, Scorer};
+
+/// The [`Samples::size`] of a job, unless one sample is larger.
+const JOB_SIZE: usize = 1 << 13;
+/// The work, in about nanoseconds, that pays for starting a thread.
+const WORK_PER_THREAD: f64 = 200_000.0;
+/// The jobs left waiting for each other thread while the next block is fetched.
+const BACKLOG: usize = 4;
+
+/// Some samples, with whatever keeps their texts alive.
+pub trait Block: Send + Sync {
+    fn samples(&self) -> Samples<'_>;
+}
+
+/// Hands out a batch block by block, on the calling thread.
+pub trait Source {
+    type Block: Block;
+    type Error: From<Error>;
+
+    /// The samples after the last block's, or `None` at the end.
+    fn fetch(&mut self) -> Result<Option<Self::Block>, Self::Error>;
+
+    /// Takes back a block that has been scored.
+    fn take_back(&mut self, _block: Self::Block) {}
+}
+
+impl Block for &Batch<'_> {
+    fn samples(&self) -> Samples<'_> {
+        Batch::samples(self)
+    }
+}
+
+impl<B: Block> Source for Option<B> {
+    type Block = B;
+    type Error = Error;
+
+    fn fetch(&mut self) -> Result<Option<B>, Error> {
+        Ok(self.take())
+    }
+}
+
+struct Job<'a, B> {
+    block: Arc<B>,
+    range: Range<usize>,
+    counts: &'a mut [f64],
+    work: f64,
+}
+
+impl<'a, B: Block> Job<'a, B> {
+    /// Cuts a block into jobs, the heaviest first, each with its part of `counts`.
+    fn cut(block: &Arc<B>, width: usize, counts: &mut &'a mut [f64]) -> Vec<Self> {
+        let (samples, mut start, mut jobs) = (block.samples(), 0, Vec::new());
+        while start < samples.len() {
+            let count = samples.slice(start..samples.len()).fitting(JOB_SIZE).max(1);
+            let range = start..start + count;
+            let size = samples.slice(range.clone()).size() as f64;
+            let work = size * (1.0 + size / count as f64 / 1024.0);
+            let counts = counts.split_off_mut(..count * width).expect("a place for each sample");
+            jobs.push(Self { block: Arc::clone(block), range, counts, work });
+            start += count;
+        }
+        jobs.sort_by_key(|job| Reverse((job.work / WORK_PER_THREAD) as u64));
+        jobs
+    }
+
+    fn run(self, scorer: &mut Scorer, metric: &dyn Metric) -> Result<(), Interrupted> {
+        metric.count_all(&mut scorer.resume(), self.block.samples().slice(self.range), self.counts)
+    }
+}
+
+/// The queue of jobs, and the threads that take from it beside the calling one.
+struct Crew<'scope, 'env, B> {
+    scope: &'scope Scope<'scope, 'env>,
+    metric: &'env dyn Metric,
+    queue: Sender<Job<'env, B>>,
+    jobs: Receiver<Job<'env, B>>,
+    /// A thread sends its working memory here as it ends.
+    leaving: Sender<Scorer>,
+    threads: usize,
+    workers: Option<NonZero<usize>>,
+}
+
+impl<'env, B: Block + 'env> Crew<'_, 'env, B> {
+    /// Starts threads until `wanted` are at work, as far as allowed.
+    fn grow(&mut self, wanted: usize, leader: &mut Scorer) {
+        while self.threads < wanted
+            && self.threads < self.workers.get_or_insert_with(allowed_cores).get()
+        {
+            let (jobs, leaving, metric) = (self.jobs.clone(), self.leaving.clone(), self.metric);
+            let mut helper =
+                leader.helpers.pop().unwrap_or_else(|| Scorer::with_level(leader.level));
+            helper.engine.watch.stopped = Arc::clone(&leader.engine.watch.stopped);
+            // Where no thread can start, the calling one does the work.
+            _ = thread::Builder::new().spawn_scoped(self.scope, move || {
+                _ = jobs.iter().try_for_each(|job| job.run(&mut helper, metric));
+                _ = leaving.send(helper);
+            });
+            self.threads += 1;
+        }
+    }
+
+    /// Fetches every block, and works until no job is waiting. `blocks` holds those in use.
+    fn lead<S: Source<Block = B>>(
+        mut self,
+        leader: &mut Scorer,
+        source: &mut S,
+        blocks: &mut VecDeque<Arc<B>>,
+        mut counts: &'env mut [f64],
+    ) -> Result<(), S::Error> {
+        let (all, mut done) = (counts.len() / self.metric.width(), 0);
+        while let Some(block) = source.fetch()? {
+            blocks.push_back(Arc::new(block));
+            let block = &blocks[blocks.len() - 1];
+            if let Some((index, problem)) = self.metric.first_problem(block.samples()) {
+                return Err(Error::Sample { index: done + index, problem }.into());
+            }
+            let jobs = Job::cut(block, self.metric.width(), &mut counts);
+            let blocks_left = (all - done) as f64 / block.samples().len() as f64;
+            let paid_for = jobs.iter().map(|job| job.work).sum::<f64>() / WORK_PER_THREAD;
+            let wanted = paid_for.min(jobs.len() as f64) * blocks_left;
+            done += block.samples().len();
+            jobs.into_iter().for_each(|job| _ = self.queue.send(job));
+            self.grow(wanted as usize, leader);
+
+            let backlog = if done < all { BACKLOG * (self.threads - 1) } else { 0 };
+            while self.jobs.len() > backlog
+                && let Ok(job) = self.jobs.try_recv()
+            {
+                job.run(leader, self.metric).map_err(Error::from)?;
+            }
+            while let Some(block) = blocks.pop_front_if(|block| Arc::strong_count(block) == 1) {
+                Arc::into_inner(block).into_iter().for_each(|block| source.take_back(block));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Scorer {
+    /// Scores all that `source` hands out. `counts` holds [`Metric::width`] zeros for each sample.
+    pub fn stream<S: Source>(
+        &mut self,
+        metric: &dyn Metric,
+        source: &mut S,
+        workers: Option<NonZero<usize>>,
+        counts: &mut [f64],
+    ) -> Result<(), S::Error> {
+        self.engine.watch.restart();
+        let mut blocks = VecDeque::new();
+        let result = thread::scope(|scope| {
+            let ((queue, jobs), (leaving, left)) = (unbounded(), unbounded());
+            let crew = Crew { scope, metric, queue, jobs, leaving, threads: 1, workers };
+            let result = crew.lead(self, source, &mut blocks, counts);
+            self.engine.watch.stopped.fetch_or(result.is_err(), Relaxed);
+            result.and(self.wait(&left).map_err(|_| Error::Interrupted.into()))
+        });
+        blocks.into_iter().filter_map(Arc::into_inner).for_each(|block| source.take_back(block));
+        result
+    }
+
+    /// Waits until every other thread has left.
+    fn wait(&mut self, left: &Receiver<Scorer>) -> Result<(), Interrupted> {
+        let mut result = Ok(());
+        loop {
+            match left.recv_timeout(PATIENCE) {
+                Ok(helper) => self.helpers.push(helper),
+                Err(RecvTimeoutError::Timeout) => result = self.engine.watch.look(),
+                Err(RecvTimeoutError::Disconnected) => return result,
+            }
+        }
+    }
+}
+
+fn allowed_cores() -> NonZero<usize> {
+    thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN)
+}

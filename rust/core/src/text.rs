@@ -1,0 +1,201 @@
+//! Text as CPython stores it: one integer per code point, in one, two or four bytes.
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+use bytemuck::Pod;
+
+/// A borrowed text. Lone surrogates are characters like any other.
+///
+/// Equal texts may differ in width. The kernels index tables by value, so `Ucs4` holds code points
+/// or densely numbered ids, never arbitrary integers.
+#[derive(Clone, Copy, Debug)]
+pub enum Text<'a> {
+    Latin1(&'a [u8]),
+    Ucs2(&'a [u16]),
+    Ucs4(&'a [u32]),
+}
+
+/// Starts an integer id. It is above every code point.
+const ID_MARK: u32 = 0x11_0000;
+
+/// One element of a [`Text`].
+pub trait Symbol: Pod + Ord + Into<u32> {
+    /// How many fill a vector.
+    const PER_VECTOR: usize = 32 / size_of::<Self>();
+
+    fn truncate(code: u32) -> Self;
+    fn text(symbols: &[Self]) -> Text<'_>;
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.into() as usize
+    }
+}
+
+macro_rules! symbol {
+    ($type:ty, $variant:ident) => {
+        impl Symbol for $type {
+            #[inline(always)]
+            fn truncate(code: u32) -> Self {
+                code as $type
+            }
+
+            #[inline(always)]
+            fn text(symbols: &[Self]) -> Text<'_> {
+                Text::$variant(symbols)
+            }
+        }
+    };
+}
+symbol!(u8, Latin1);
+symbol!(u16, Ucs2);
+symbol!(u32, Ucs4);
+
+/// Evaluates `$body` with `$symbols` bound to the text's slice, whatever its width.
+macro_rules! with_symbols {
+    ($text:expr, $symbols:ident => $body:expr) => {
+        match $text {
+            $crate::Text::Latin1($symbols) => $body,
+            $crate::Text::Ucs2($symbols) => $body,
+            $crate::Text::Ucs4($symbols) => $body,
+        }
+    };
+}
+pub(crate) use with_symbols;
+
+impl<'a> Text<'a> {
+    /// Borrows ASCII, and decodes anything else into the arena.
+    pub fn new(text: &'a str, arena: &'a Bump) -> Self {
+        if text.is_ascii() {
+            return Self::Latin1(text.as_bytes());
+        }
+        let mut codes = text.chars().map(u32::from);
+        let (length, next) = (text.chars().count(), |_| codes.next().unwrap_or_default());
+        // The largest leading byte tells the largest code point's width.
+        match text.bytes().max() {
+            Some(..0xC4) => Self::fill::<u8>(length, next, arena),
+            Some(..0xF0) => Self::fill::<u16>(length, next, arena),
+            _ => Self::fill::<u32>(length, next, arena),
+        }
+    }
+
+    /// Copies code points into the arena, in the narrowest width that holds them.
+    pub fn from_codes<T: Symbol>(codes: &[T], arena: &'a Bump) -> Self {
+        let at = |index: usize| codes[index].into();
+        match codes.iter().fold(0, |bits, &code| bits | code.into()) {
+            ..0x100 => Self::fill::<u8>(codes.len(), at, arena),
+            0x100..0x1_0000 => Self::fill::<u16>(codes.len(), at, arena),
+            _ => Self::fill::<u32>(codes.len(), at, arena),
+        }
+    }
+
+    /// An integer id as an item of a sequence. It equals no text.
+    pub fn id(id: i64, arena: &'a Bump) -> Self {
+        let [a, b, c, d] = bytemuck::cast::<_, [u16; 4]>(id).map(u32::from);
+        Self::Ucs4(arena.alloc([ID_MARK, a, b, c, d]))
+    }
+
+    pub(crate) fn is_id(self) -> bool {
+        matches!(self, Self::Ucs4([ID_MARK, ..]))
+    }
+
+    /// The text in the narrowest width that holds it, in which equal texts have equal bytes.
+    #[inline]
+    pub(crate) fn narrowest(self, arena: &'a Bump) -> Self {
+        match self {
+            Self::Ucs2(codes) if codes.iter().all(|&code| code < 0x100) => {
+                Self::from_codes(codes, arena)
+            }
+            Self::Ucs4(codes) if codes.iter().all(|&code| code < 0x1_0000) => {
+                Self::from_codes(codes, arena)
+            }
+            _ => self,
+        }
+    }
+
+    fn fill<T: Symbol>(length: usize, mut at: impl FnMut(usize) -> u32, arena: &'a Bump) -> Self {
+        T::text(arena.alloc_slice_fill_with(length, |index| T::truncate(at(index))))
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        with_symbols!(self, symbols => symbols.len())
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub fn slice(self, range: Range<usize>) -> Self {
+        with_symbols!(self, symbols => Symbol::text(&symbols[range]))
+    }
+
+    /// The code points, one by one.
+    pub fn codes(self) -> impl DoubleEndedIterator<Item = u32> + ExactSizeIterator + Clone + 'a {
+        (0..self.len()).map(move |at| with_symbols!(self, symbols => symbols[at].index() as u32))
+    }
+
+    /// The text in the width of `T`, which must hold it: borrowed if it has that width already.
+    #[inline(always)]
+    pub(crate) fn widen<T: Symbol>(self, arena: &'a Bump) -> &'a [T] {
+        with_symbols!(self, symbols => widen(symbols, arena))
+    }
+
+    /// The bytes per character.
+    #[inline(always)]
+    pub(crate) fn width(self) -> usize {
+        match self {
+            Self::Latin1(_) => 1,
+            Self::Ucs2(_) => 2,
+            Self::Ucs4(_) => 4,
+        }
+    }
+}
+
+#[inline(always)]
+fn widen<'a, S: Symbol, T: Symbol>(symbols: &'a [S], arena: &'a Bump) -> &'a [T] {
+    if size_of::<S>() == size_of::<T>() {
+        return bytemuck::cast_slice(symbols);
+    }
+    arena.alloc_slice_fill_with(symbols.len(), |at| T::truncate(symbols[at].into()))
+}
+
+impl PartialEq for Text<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Latin1(a), Self::Latin1(b)) => a == b,
+            (Self::Ucs2(a), Self::Ucs2(b)) => a == b,
+            (a, b) => a.len() == b.len() && a.codes().eq(b.codes()),
+        }
+    }
+}
+
+impl Eq for Text<'_> {}
+
+/// Python's whitespace: Unicode's, and the four separators from U+001C.
+#[inline(always)]
+pub fn is_space(code: u32) -> bool {
+    match code {
+        0x21..0x85 | 0x3001.. => false,
+        _ => matches!(code, 0x1C..=0x1F) || char::from_u32(code).is_some_and(char::is_whitespace),
+    }
+}
+
+#[inline(always)]
+pub fn trim<T: Symbol>(mut symbols: &[T]) -> &[T] {
+    while let [first, rest @ ..] = symbols
+        && is_space((*first).into())
+    {
+        symbols = rest;
+    }
+    while let [rest @ .., last] = symbols
+        && is_space((*last).into())
+    {
+        symbols = rest;
+    }
+    symbols
+}
