@@ -1,0 +1,33 @@
+"""Fast, exact metrics for document question answering, OCR and reading order."""
+
+from . import _native
+from ._metric import Metric
+from ._metrics.anls import anls, anlsl
+from ._metrics.order import sequence_f1
+from ._metrics.pages import cer, crr, ned, ocrr, wer
+from ._native import distance, similarity
+from ._score import Score
+from ._table import metric
+from ._text import Alignment, align, distances, normalize
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Alignment",
+    "Metric",
+    "Score",
+    "align",
+    "anls",
+    "anlsl",
+    "cer",
+    "crr",
+    "distance",
+    "distances",
+    "metric",
+    "ned",
+    "normalize",
+    "ocrr",
+    "sequence_f1",
+    "similarity",
+    "wer",
+]

@@ -1,0 +1,66 @@
+"""A row of the table of metrics."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from . import _native
+from ._options import Option, choose, show
+from ._types import Floats
+
+Settings = Mapping[str, Any]
+
+
+class Kernel(Protocol):
+    """A metric with its settings fixed: see `_native.Kernel`."""
+
+    def counts(self, predictions: Any, references: Any, workers: int | None) -> Floats: ...
+    def one(self, prediction: Any, references: Any) -> float: ...
+    def values(self, totals: Floats, samples: float) -> Floats: ...
+    def samples(self, counts: Floats) -> Floats: ...
+
+
+def native(family: str, **constants: Any) -> Callable[[Settings], Kernel]:
+    """Makes a kernel of the core. `constants` fill the settings that are no options."""
+    return lambda settings: _native.Kernel(family, {**constants, **settings})
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    name: str
+    #: "answer": a text against alternatives; "page": against one text; the others, like with like.
+    shape: Literal["answer", "page", "list", "sequence", "nested"]
+    kernel: Callable[[Settings], Kernel]
+    options: Mapping[str, Option]
+    #: For each convention, the settings that it fixes.
+    conventions: Mapping[str, Settings] = field(default_factory=lambda: {"standard": {}})
+    #: The names of a sample's counts. The first of a mean is the sample's score.
+    counts: tuple[str, ...] = ("sum",)
+    #: Further entries of `Score.details`, from the totals by name.
+    rates: Callable[[Mapping[str, float]], Mapping[str, float]] = lambda totals: {}
+    percent: bool = False
+    higher_is_better: bool = True
+
+    def resolve(self, options: Settings) -> dict[str, Any]:
+        """The convention and every option that it leaves free, checked. None is the default."""
+        for name in options:
+            choose(f"option of {self.name}", name, ["convention", *self.options])
+        given = {name: value for name, value in options.items() if value is not None}
+        convention = given.get("convention", "standard")
+        fixed = self.conventions[choose(f"convention of {self.name}", convention, self.conventions)]
+        free = {"convention": convention}
+        for name, option in self.options.items():
+            value = option.check(name, given[name]) if name in given else option.default
+            if name not in fixed:
+                free[name] = value
+            elif name in given and value != fixed[name]:
+                raise ValueError(self._contradiction(convention, name, value))
+        return free
+
+    def _contradiction(self, convention: str, name: str, value: Any) -> str:
+        allowing = [key for key, row in self.conventions.items() if row.get(name, value) == value]
+        return (
+            f"{name}={show(value)} contradicts convention {convention!r}, which fixes it at "
+            f"{show(self.conventions[convention][name])}; leave it out, or choose a convention "
+            f"from: {', '.join(allowing)}"
+        )

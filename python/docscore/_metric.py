@@ -1,0 +1,92 @@
+"""A metric with its options checked."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from typing import Any, NoReturn
+
+import numpy as np
+
+from . import _native
+from ._batch import columns, thread_limit
+from ._definition import Definition, Kernel, Settings
+from ._options import show
+from ._score import Score
+from ._tokenized import Tokenized
+from ._types import Floats
+
+
+class Metric:
+    """Made by `docscore.metric`. Call it on a batch, or `one` on a sample. Immutable, picklable."""
+
+    __slots__ = ("_definition", "_kernel", "_options", "name", "one", "signature")
+
+    name: str
+    #: Every setting that moves the number, and the version. `docscore.metric` reads it back.
+    signature: str
+    #: `one(prediction, references)`: the value of one sample, straight from the kernel.
+    one: Callable[[Any, Any], float]
+    _definition: Definition
+    _options: Settings
+    _kernel: Kernel
+
+    def __init__(self, definition: Definition, options: Settings) -> None:
+        options = definition.resolve(options)
+        settings = {**options, **definition.conventions[options["convention"]]}
+        if tokenize := settings.pop("tokenize", None):
+            kernel: Kernel = Tokenized(definition, settings, tokenize)
+        else:
+            kernel = _kernel(definition, tuple(settings.items()))
+        fields = {**options, "unicode": _native.UNICODE, "version": _native.VERSION}
+        shown = [f"{name}:{show(value)}" for name, value in fields.items() if value is not None]
+        store = partial(object.__setattr__, self)
+        store("name", definition.name)
+        store("signature", "|".join([definition.name, *shown]))
+        store("one", kernel.one)
+        store("_definition", definition)
+        store("_options", options)
+        store("_kernel", kernel)
+
+    def __call__(
+        self, predictions: Iterable[Any], references: Iterable[Any], *, workers: int | None = None
+    ) -> Score:
+        """Score a batch, on at most `workers` threads. The result is the same for any number."""
+        counts = self._kernel.counts(*columns(predictions, references), thread_limit(workers))
+        return Score(self, counts.reshape(-1, len(self._definition.counts)))
+
+    @property
+    def _averages_samples(self) -> bool:
+        return self._options.get("average") == "mean"
+
+    def _values(self, totals: Floats, samples: int) -> Floats:
+        """The value of each row of `totals`: a sum of `Score._addends` over `samples` samples."""
+        if self._averages_samples:
+            return totals[:, 0] / samples
+        return self._kernel.values(np.ascontiguousarray(totals, np.float64), samples)
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("a Metric is immutable; make another with docscore.metric")
+
+    __delattr__ = __setattr__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Metric) and (self.name, self._options) == (
+            other.name,
+            other._options,
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.signature)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from . import metric  # The table imports this module.
+
+        return partial(metric, self.name, **self._options), ()
+
+    def __repr__(self) -> str:
+        return f"metric({self.signature!r})"
+
+
+@lru_cache(maxsize=64)
+def _kernel(definition: Definition, settings: tuple[tuple[str, Any], ...]) -> Kernel:
+    # A kernel holds the tables of its normalising steps, and nothing of any sample.
+    return definition.kernel(dict(settings))

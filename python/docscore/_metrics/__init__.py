@@ -1,0 +1,1 @@
+"""Each family of metrics: its rows of the table, and its typed functions."""

@@ -1,0 +1,103 @@
+"""ANLS for single answers and for lists."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from .._definition import Definition, Settings, native
+from .._metric import Metric
+from .._options import choice, fraction, steps
+from .._score import Score
+from .._types import References, Steps, Texts
+
+
+def _rule(normalize: str, denominator: str, keep: str, **others: object) -> Settings:
+    return {
+        "normalize": tuple(normalize.split()),
+        "denominator": denominator,
+        "keep": keep,
+        **others,
+    }
+
+
+_RRC = _rule("lower collapse", "raw-upper", "at-least")
+_CONVENTIONS = {
+    "standard": {},
+    "rrc": _RRC,
+    "lmms-eval": _RRC,
+    "vlmevalkit": _RRC,
+    "dude": _RRC,
+    "anls": _rule("lower collapse", "upper", "distance-below"),
+    "anls_star": _rule("lower collapse", "longer", "at-least", threshold=0.5),
+    "inspect": _rule("lower", "raw", "distance-below", references_optional=True),
+    "mp-docvqa": _rule("lower strip", "longer", "at-least", never_right=("", "none")),
+    "due": _rule("upper", "longer", "distance-below"),
+    "lmms-eval-dude": _rule(
+        "lower collapse", "longer", "at-least", never_right=("",), references_optional=True
+    ),
+    "vlmevalkit-mmlongbench": _rule("", "raw-upper", "above"),
+}
+_STANDARD = {"keep": "at-least", "never_right": (), "references_optional": False}
+_OPTIONS = {
+    "threshold": fraction(0.5),
+    "denominator": choice("longer", "reference"),
+    "normalize": steps("nfc", "lower", "collapse"),
+}
+
+ANLS = Definition("anls", "answer", native("anls", **_STANDARD), _OPTIONS, _CONVENTIONS)
+ANLSL = Definition(
+    "anlsl",
+    "list",
+    native("anlsl", distinct=False, **_STANDARD),
+    {"match": choice("optimal", "position"), **_OPTIONS},
+    {"standard": {}, "dude": {**_RRC, "threshold": 0.5, "match": "optimal", "distinct": True}},
+)
+
+
+def anls(
+    predictions: Texts,
+    references: References,
+    *,
+    convention: str = "standard",
+    threshold: float = 0.5,
+    denominator: Literal["longer", "reference"] | None = None,
+    normalize: Steps | None = None,
+    workers: int | None = None,
+) -> Score:
+    """Average normalised Levenshtein similarity, each prediction against its best reference.
+
+    Args:
+        convention: "standard", or the scorer to reproduce: "rrc", "lmms-eval", "vlmevalkit",
+            "dude", "anls", "anls_star", "inspect", "mp-docvqa", "due", "lmms-eval-dude" or
+            "vlmevalkit-mmlongbench".
+        threshold: A lower similarity scores 0. A convention reads it as its scorer does.
+        denominator: The length that divides the distance; by default the longer text's.
+        normalize: Steps in place of nfc, lower, collapse.
+        workers: The most threads to use; by default the cores that this process may use.
+    """
+    options = {"threshold": threshold, "denominator": denominator, "normalize": normalize}
+    metric = Metric(ANLS, {"convention": convention, **options})
+    return metric(predictions, references, workers=workers)
+
+
+def anlsl(
+    predictions: Iterable[Texts],
+    references: Iterable[Texts],
+    *,
+    convention: str = "standard",
+    match: Literal["optimal", "position"] = "optimal",
+    threshold: float = 0.5,
+    denominator: Literal["longer", "reference"] | None = None,
+    normalize: Steps | None = None,
+    workers: int | None = None,
+) -> Score:
+    """ANLS for lists of answers, each predicted list against one true list.
+
+    Args:
+        convention: "standard" or "dude".
+        match: "optimal" takes the best one-to-one matching, over the longer list's length.
+            "position" pairs items in order, and averages over the pairs.
+        threshold, denominator, normalize, workers: As in `anls`, for each pair of items.
+    """
+    options = {"threshold": threshold, "denominator": denominator, "normalize": normalize}
+    metric = Metric(ANLSL, {"convention": convention, "match": match, **options})
+    return metric(predictions, references, workers=workers)

@@ -1,0 +1,61 @@
+"""Reading order."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from .._definition import Definition, native
+from .._metric import Metric
+from .._options import AVERAGE, choice, fraction, steps
+from .._score import Score
+from .._types import Average, Steps
+
+Sequences = Iterable[Iterable[str] | Iterable[int]]
+
+
+def _rates(totals: Mapping[str, float]) -> dict[str, float]:
+    return {
+        "precision": totals["true_positives"] / max(totals["predicted"], 1),
+        "recall": totals["true_positives"] / max(totals["true"], 1),
+    }
+
+
+SEQUENCE_F1 = Definition(
+    "sequence_f1",
+    "sequence",
+    native("sequence"),
+    {
+        "match": choice("position", "lcs", "pairs"),
+        "threshold": fraction(1.0),
+        "normalize": steps(),
+        "average": AVERAGE,
+    },
+    counts=("true_positives", "predicted", "true"),
+    rates=_rates,
+)
+
+
+def sequence_f1(
+    predictions: Sequences,
+    references: Sequences,
+    *,
+    convention: str = "standard",
+    match: Literal["position", "lcs", "pairs"] = "position",
+    threshold: float = 1.0,
+    normalize: Steps | None = None,
+    average: Average = "pooled",
+    workers: int | None = None,
+) -> Score:
+    """Micro-F1 over sequences of lines or of integer ids: 2tp / (predicted + true).
+
+    Args:
+        convention: Only "standard".
+        match: A true positive is an item equal to the one at its index ("position"), an item of
+            a longest common subsequence ("lcs"), or a shared pair of neighbours ("pairs").
+        threshold: Lines with at least this `similarity` count as equal.
+        normalize: Steps for each line; by default none.
+        average: "pooled" divides the batch's totals; "mean" averages the samples.
+        workers: The most threads to use; by default the cores that this process may use.
+    """
+    options = {"match": match, "threshold": threshold, "normalize": normalize, "average": average}
+    metric = Metric(SEQUENCE_F1, {"convention": convention, **options})
+    return metric(predictions, references, workers=workers)

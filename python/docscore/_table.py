@@ -1,0 +1,50 @@
+"""The one table of metrics, for the API, the command line and every adapter."""
+
+import warnings
+from typing import Any
+
+from . import _native
+from ._metric import Metric
+from ._metrics.anls import ANLS, ANLSL
+from ._metrics.order import SEQUENCE_F1
+from ._metrics.pages import CER, CRR, NED, OCRR, WER
+from ._options import choose, show
+
+METRICS = {
+    definition.name: definition
+    for definition in (
+        ANLS,
+        ANLSL,
+        CRR,
+        OCRR,
+        CER,
+        WER,
+        NED,
+        SEQUENCE_F1,
+    )
+}
+
+
+def metric(name: str, **options: Any) -> Metric:
+    """A metric by name, with the options of the function of that name; or from a signature."""
+    if not isinstance(name, str):
+        raise TypeError(f"a metric's name or signature must be text, not {name!r}")
+    name, *fields = name.strip().split("|")
+    definition = METRICS[choose("metric", name, METRICS)]
+    written: dict[str, str] = {}
+    for field in fields:
+        key, colon, text = field.partition(":")
+        if not colon or key in written:
+            raise ValueError(f"the signature's field {field!r} is repeated or is not name:value")
+        written[key] = text
+    written.pop("version", None)
+    if (unicode := written.pop("unicode", str(_native.UNICODE))) != str(_native.UNICODE):
+        message = f"the signature has Unicode {unicode}, this build {_native.UNICODE}"
+        warnings.warn(f"{message}: recently added characters may score differently", stacklevel=2)
+    for key, text in written.items():
+        option = definition.options.get(key)
+        if options.get(key) is None:
+            options[key] = option.parse(text) if option else text
+        elif show(option.check(key, options[key]) if option else options[key]) != text:
+            raise ValueError(f"{key}={options[key]!r} contradicts the signature's {key}:{text}")
+    return Metric(definition, options)

@@ -1,0 +1,28 @@
+"""A plain pure-Python twin of each metric, short enough to read as its definition.
+
+The twins take the arguments of the real functions, but for `workers`. They are slow, do not check
+their input, and use this interpreter's Unicode tables. The tests hold the Rust core equal to them;
+nothing falls back on them.
+"""
+
+from ._anls import anls, anlsl
+from ._edit import align, distance, distances, similarity
+from ._order import sequence_f1
+from ._pages import cer, crr, ned, ocrr, wer
+from ._text import normalize
+
+__all__ = [
+    "align",
+    "anls",
+    "anlsl",
+    "cer",
+    "crr",
+    "distance",
+    "distances",
+    "ned",
+    "normalize",
+    "ocrr",
+    "sequence_f1",
+    "similarity",
+    "wer",
+]
