@@ -1,0 +1,60 @@
+"""The `docscore` command. Each subcommand is a module here, imported only when it runs."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+import docscore as ds
+
+from .._files import InputError
+from .terminal import printable
+
+_COMMANDS = ("score", "compare", "audit", "judge", "agree")
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in _COMMANDS if find_spec(f"{__name__}.{name}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _Refusal(printable(str(error))) from error
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="""\b
+Examples:
+  docscore score submission.json val.json
+  docscore score ocr/ truth/ --metric cer --report errors.html
+  docscore compare old.jsonl new.jsonl""",
+)
+@click.version_option(ds.__version__, prog_name="docscore", message="%(prog)s %(version)s")
+def commands() -> None:
+    """Score document AI: answers to questions, OCR pages and reading order."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # the terminal may not know Japanese
+    commands(prog_name="docscore")

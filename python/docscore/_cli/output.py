@@ -1,0 +1,117 @@
+"""The flags --json, --samples and --report."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+import docscore as ds
+
+from .._files import Dataset, InputError
+from .._report import Report, System
+from . import entries, writers
+from .entries import score_entry
+from .inputs import Command
+from .terminal import progress
+
+__all__ = ["Output", "json_option", "output_options", "print_json", "print_scores", "score_entry"]
+
+
+def print_json(data: Dataset, **fields: Any) -> None:
+    entries.print_document(**fields, **entries.counts_of(data), notes=data.notes)
+
+
+def print_scores(scores: Mapping[str, ds.Score]) -> None:
+    scored = {name: score_entry(score) for name, score in scores.items()}
+    entries.print_entries(scored, entries.score_cells)
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where the results go. Each writer does nothing unless its flag was given."""
+
+    json: bool
+    samples: Path | None
+    report: Path | None
+
+    def write_samples(self, data: Dataset, columns: Mapping[str, Any]) -> None:
+        """Write each sample's id, texts and requested fields, then `columns`."""
+        if self.samples is None:
+            return
+        table: dict[str, Any] = {"id": data.ids, "question": data.questions}
+        table |= {"prediction": data.predictions, "references": data.references}
+        table |= {name: values for name, values in data.fields.items() if name not in table}
+        for name, values in columns.items():
+            table[name] = values.tolist() if isinstance(values, np.ndarray) else values
+        with progress(f"Writing {self.samples}"):
+            writers.write_rows(self.samples, {name: of for name, of in table.items() if of})
+
+    def write_report(
+        self,
+        data: Dataset,
+        scores: Mapping[str, ds.Score],
+        *,
+        flags: Sequence[Collection[str]] = (),
+        remarks: Sequence[str] = (),
+    ) -> None:
+        """Write one system's page. `flags` and `remarks` have an item per sample."""
+        if self.report is not None:
+            scored = {name: score_entry(score) for name, score in scores.items()}
+            system = System(data, scores)
+            self.write_page(Report([system], scored, data.notes, flags=flags, remarks=remarks))
+
+    def write_page(self, report: Report) -> None:
+        if self.report is None:
+            return
+        from .._report.page import render
+
+        with progress(f"Writing {self.report}"), writers.replacing(self.report) as file:
+            file.write(render(report))
+
+
+_JSON_HELP = "Print the results as JSON, and nothing else."
+json_option = click.option("--json", "as_json", is_flag=True, help=_JSON_HELP)
+_DESTINATION = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+
+def output_options(command: Command) -> Command:
+    """Adds --json, --samples and --report, and passes them as `output`."""
+
+    @json_option
+    @click.option(
+        "--samples",
+        type=_DESTINATION,
+        help="Write a row per sample: CSV for .csv, else JSON Lines.",
+    )
+    @click.option("--report", type=_DESTINATION, help="Write a web page that shows the errors.")
+    @functools.wraps(command)
+    def with_output(
+        as_json: bool, samples: Path | None, report: Path | None, **arguments: Any
+    ) -> None:
+        _check_destinations([path for path in (samples, report) if path])
+        if samples and samples.suffix.lower() in (".tsv", ".xlsx", ".xls", ".parquet"):
+            raise InputError(f"--samples writes .csv or .jsonl, not {samples.suffix}")
+        command(output=Output(as_json, samples, report), **arguments)
+
+    return with_output
+
+
+def _check_destinations(paths: list[Path]) -> None:
+    """Refuse, before any work is done, a file that cannot be written or that the command needs."""
+    context = click.get_current_context()
+    given = [
+        Path(context.params[parameter.name]).resolve()
+        for parameter in context.command.params
+        if isinstance(parameter.type, click.Path) and context.params.get(parameter.name or "")
+    ]
+    for path in paths:
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        if given.count(path.resolve()) > 1:
+            raise InputError(f"will not overwrite {path}, which the command also reads or writes")

@@ -1,0 +1,124 @@
+"""Tables of text cells under a header row: CSV, TSV and worksheets."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import IO
+
+from .table import InputError, Table, counted, key
+
+Row = tuple[int, Sequence[str]]
+
+HEADER_DEPTH = 30  # rows that are searched for the header
+_SEPARATORS = ",\t;|"
+_LONGEST_CELL = 2**31 - 1  # csv's own limit, 131,072 characters, is less than a long page
+
+
+def likeness(cells: Sequence[str], wanted: Collection[str]) -> tuple[int, int]:
+    """How much a row looks like the header: its known names, then whether it has several cells."""
+    known = {key(cell) for cell in cells if len(cell) < 200}.intersection(wanted)
+    return len(known), min(2, sum(1 for cell in cells if cell.strip()))
+
+
+def opens_with_header(head: str, wanted: Collection[str]) -> bool:
+    line = head.partition("\n")[0]
+    return any(likeness(_split(line, separator), wanted)[0] > 1 for separator in _SEPARATORS)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return [cell.strip(' "') for cell in line.split(separator)]
+
+
+def read_delimited(text: IO[str], head: str, source: str, wanted: Collection[str]) -> Table:
+    """Read CSV or its kin. The separator is the one that makes a line of `head` a header."""
+    lines = head.split("\n")[:HEADER_DEPTH]
+    above, separator = max(
+        ((at, separator) for at in range(len(lines)) for separator in _SEPARATORS),
+        key=lambda choice: likeness(_split(lines[choice[0]], choice[1]), wanted),
+    )
+    header = lines[above]
+    # Spaces after separators are layout only if the header has them too.
+    spaced = header.count(separator) == header.count(separator + " ")
+    reader = csv.reader(
+        islice(text, above, None), delimiter=separator, skipinitialspace=spaced, strict=True
+    )
+
+    def rows() -> Iterator[Row]:
+        line = above + 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = above + reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(
+                f"{source}, line {line}: a quoted cell is not closed properly ({error}); "
+                'inside quotes, write " as ""'
+            ) from error
+
+    table = Table(source, wanted, flat=True)
+    _note_skipped(table, [line.split(separator) for line in lines[:above]])
+    limit = csv.field_size_limit(_LONGEST_CELL)
+    try:
+        _fill(table, _equally_wide(_filled(rows()), source))
+    finally:
+        csv.field_size_limit(limit)
+    return table
+
+
+def read_sheet(rows: Iterator[Row], source: str, wanted: Collection[str]) -> Table:
+    top = list(islice(rows, HEADER_DEPTH))
+    above = max(range(len(top)), key=lambda at: likeness(top[at][1], wanted), default=0)
+    table = Table(source, wanted, unit="row", flat=True)
+    _note_skipped(table, [cells for _, cells in top[:above]])
+    _fill(table, _filled(chain(top[above:], rows)))
+    return table
+
+
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if any(map(str.strip, row[1])))
+
+
+def _note_skipped(table: Table, rows: list[Sequence[str]]) -> None:
+    if skipped := len(list(_filled(enumerate(rows)))):
+        table.notes.append(
+            f"{table.source}: skipped {counted(skipped, table.unit)} above the header."
+        )
+
+
+def _equally_wide(rows: Iterator[Row], source: str) -> Iterator[Row]:
+    """Refuse ragged rows: after one stray separator, every later cell is in the wrong column."""
+    for header in islice(rows, 1):
+        yield header
+        named = max(at for at, name in enumerate(header[1], 1) if name.strip())
+        width = None
+        for line, cells in rows:
+            if width is None and len(cells) >= named and not "".join(cells[named:]).strip():
+                width = len(cells)  # the rows, or the header, may end in a separator
+            width = width or len(header[1])
+            if len(cells) != width:
+                hint = "; put quotes around a text that holds the separator" * (len(cells) > width)
+                raise InputError(
+                    f"{source}, line {line}: {counted(len(cells), 'cell')} where the table has "
+                    f"{width}, starting {cells[0][:30]!r}{hint}"
+                )
+            yield line, cells
+
+
+def _fill(table: Table, rows: Iterator[Row]) -> None:
+    line, header = next(rows, (0, ()))
+    kept = []
+    for at, name in enumerate(map(str.strip, header)):
+        if name in table.columns:
+            raise InputError(f"{table.source}, {table.unit} {line}: two columns are named {name!r}")
+        if name:
+            table.names.append(name)
+        if name and key(name) in table.wanted:
+            kept.append((at, table.columns.setdefault(name, [])))
+    for line, cells in rows:
+        if cells == header:
+            raise InputError(f"{table.source}, {table.unit} {line}: the header stands here again")
+        table.places.append(line)
+        for at, column in kept:
+            column.append(cells[at] if at < len(cells) else "")

@@ -1,0 +1,180 @@
+"""The files of known benchmarks and harnesses: how to tell them, and what they mean."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from . import fields, spelled
+from .table import Forfeit, InputError, Table, counted
+
+#: Fields that tell one harness from another, or that the functions below read.
+FIELDS = ("filtered_resps", "answer_type", "epoch", "error")
+
+
+@dataclass(frozen=True)
+class Harness:
+    name: str
+    convention: str
+    recognises: Callable[[Table], bool]
+    #: The prediction that the harness itself scores, for each row.
+    predictions: Callable[[Table], list[Any]] | None = None
+    reference: str | None = None
+    id: str | None = None
+    #: The references are Python's spelling of a list.
+    spells_lists: bool = False
+
+
+def _lmms_eval_predictions(table: Table) -> list[Any]:
+    def first(reply: Any) -> Any:
+        if table.flat:
+            reply = spelled.parse(reply, numbers=False) or reply
+        while isinstance(reply, list) and reply:
+            reply = reply[0]
+        return reply.strip() if isinstance(reply, str) else None
+
+    return list(map(first, table.column("filtered_resps")))
+
+
+def _inspect_predictions(table: Table) -> list[Any]:
+    """The replies; for a DocVQA task, the text after their closing `ANSWER:`."""
+    errors = table.get("error") or [None] * len(table)
+    outputs = zip(table.column("output"), errors, strict=True)
+    replies = [None if error or not output else _completion(output) for output, error in outputs]
+    answers = [_closing_answer(reply or "") for reply in replies]
+    if "docvqa" not in str(table.header["eval"].get("task")).lower() and not any(answers):
+        return replies
+    table.notes.append('Predictions are the text after a closing "ANSWER:".')
+    unmarked = [row for row, reply in enumerate(replies) if reply is not None and not answers[row]]
+    if unmarked:
+        table.notes.append(
+            f'Scored as wrong: {counted(len(unmarked), "sample")} without "ANSWER:".'
+        )
+    return [
+        None if reply is None else answer or Forfeit()
+        for reply, answer in zip(replies, answers, strict=True)
+    ]
+
+
+def _completion(output: dict[str, Any]) -> str | None:
+    if "completion" in output:
+        return str(output["completion"])
+    for choice in output.get("choices") or ():
+        content = choice["message"]["content"]
+        if isinstance(content, str):
+            return content
+        return "\n".join(part["text"] for part in content if part["type"] == "text")
+    return None
+
+
+def _closing_answer(reply: str) -> str:
+    # Spaces that end the line are kept, and count as errors, as in that harness.
+    match = re.search(r"ANSWER\s*:\s*(\S.*)(\n\s*)?\Z", reply, re.IGNORECASE)
+    return match[1] if match else ""
+
+
+def _is_inspect(table: Table) -> bool:
+    return isinstance(table.header.get("eval"), dict) and table.has("epoch", "output")
+
+
+def _is_dude(table: Table) -> bool:
+    named = str(table.header.get("dataset_name")).startswith("DUDE")
+    return table.has("answer_type") and (named or table.has("answers_variants"))
+
+
+def _is_rrc(table: Table) -> bool:
+    if "dataset_name" in table.header:
+        return table.has("questionId")
+    return "questionId" in table.names and table.has("question", "answers")
+
+
+def _is_vlmevalkit(table: Table) -> bool:
+    return table.has("index", "question", "prediction") and not table.find(
+        *fields.REFERENCES, "answers"
+    )
+
+
+INSPECT = Harness("an Inspect log", "inspect", _is_inspect, _inspect_predictions, "target", "id")
+DUDE = Harness("DUDE ground truth", "dude", _is_dude, reference="answers")
+RRC = Harness("RRC ground truth", "rrc", _is_rrc, reference="answers")
+JDOCQA = Harness(
+    "JDocQA annotations",
+    "jdocqa",
+    lambda table: table.has("answer_type", "pdf_name", "original_answer"),
+    reference="answer",
+)
+_HARNESSES = (
+    INSPECT,
+    DUDE,
+    RRC,
+    JDOCQA,
+    Harness(
+        "an lmms-eval log",
+        "lmms-eval",
+        lambda table: table.has("doc_id", "filtered_resps"),
+        _lmms_eval_predictions,
+        "target",
+        "doc_id",
+        spells_lists=True,
+    ),
+    Harness(
+        "llm-jp-eval-mm predictions",
+        "jdocqa",
+        lambda table: table.has("question_id", "text", "answer", "input_text"),
+        lambda table: table.column("text"),
+        "answer",
+    ),
+    Harness(
+        "a VLMEvalKit sheet",
+        "vlmevalkit",
+        _is_vlmevalkit,
+        lambda table: table.column("prediction"),
+        "answer",
+        "index",
+        spells_lists=True,
+    ),
+)
+
+
+def recognise(table: Table) -> Harness | None:
+    return next((harness for harness in _HARNESSES if harness.recognises(table)), None)
+
+
+def check_inspect_run(table: Table) -> None:
+    """Say if the run did not finish, and give each epoch of a sample an id of its own."""
+    if (status := table.header.get("status", "started")) != "success":
+        table.notes.append(f"The run's status is {status!r}: samples may be absent from the log.")
+    ids, epochs = table.column("id"), table.column("epoch")
+    if len(set(epochs)) > 1:
+        ids[:] = [f"{name}#{epoch}" for name, epoch in zip(ids, epochs, strict=True)]
+        table.notes.append("Each epoch counts as a sample, so the interval is too narrow.")
+
+
+def settle_dude(truth: Table, predictions: list[Any], references: list[Any]) -> list[int]:
+    """Give list questions two lists and the others one prediction. Returns the list questions."""
+    lists, several = [], 0
+    for row, kind in enumerate(truth.column("answer_type")):
+        given = predictions[row]
+        if isinstance(given, str):
+            given = spelled.parse(given, numbers=False) or [given]
+        if not isinstance(given, list):
+            raise InputError(f"{truth.where(row)}: its prediction is neither text nor a list")
+        if "list" in str(kind):
+            lists.append(row)
+            predictions[row] = given
+        else:
+            several += len(given) > 1
+            predictions[row] = given[0] if given else ""
+            references[row] = references[row] or [""]
+    if lists:
+        truth.notes.append(
+            f"{counted(len(lists), 'list question')}: anls matches their items as anlsl does; "
+            "metrics of plain text see the items sorted and joined by commas."
+        )
+    if several:
+        truth.notes.append(
+            f"Only the first answer counts on {counted(several, 'question')} not of a list type."
+        )
+    return lists

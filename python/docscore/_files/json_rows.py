@@ -1,0 +1,158 @@
+"""JSON Lines, and the usual ways to lay a table out in one JSON document."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import IO, Any
+
+from . import fields
+from .table import InputError, Table, first_few, key
+
+# Numbers keep their spelling, so that 1.50 stays "1.50". NaN is how pandas writes "no value".
+_AS_TEXT: dict[str, Any] = {"parse_int": str, "parse_float": str, "parse_constant": lambda _: None}
+DECODER = json.JSONDecoder(**_AS_TEXT)
+_SPACE = re.compile(r"\s*")
+_USUAL_HOMES = ("data", "samples", "logs")
+
+
+def opens_json(head: str) -> bool:
+    return re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{"])', head) is not None
+
+
+def read(text: IO[str], source: str, wanted: Collection[str], *, by_line: bool) -> Table:
+    """Read JSON. `by_line` says that a lone object is a row, as in a .jsonl file."""
+    lines = (line for line in iter(text.readline, "") if not line.isspace())
+    try:
+        is_json_lines = _is_object(next(lines)) and (by_line or next(lines, None) is not None)
+        text.seek(0)
+        if is_json_lines:
+            return _read_lines(text, Table(source, wanted))
+        return _read_document(text.read(), Table(source, wanted, unit="record"))
+    except RecursionError:
+        raise InputError(f"{source}: the JSON is nested too deeply") from None
+
+
+def _is_object(line: str) -> bool:
+    try:
+        return line.lstrip().startswith("{") and DECODER.decode(line) is not None
+    except json.JSONDecodeError:
+        return False
+
+
+def _read_lines(text: IO[str], table: Table) -> Table:
+    first = 1
+    while lines := text.readlines(1 << 16):
+        numbers: Collection[int] = range(first, first + len(lines))
+        first += len(lines)
+        records = _parse_tidy(lines)
+        if records is None:
+            filled = {n: line for n, line in zip(numbers, lines, strict=True) if not line.isspace()}
+            records = [_parse_line(line, number, table.source) for number, line in filled.items()]
+            numbers = filled
+        table.extend(records, numbers)
+    return table
+
+
+def _parse_tidy(lines: list[str]) -> list[dict[str, Any]] | None:
+    """Parse lines that each hold an object and no padding, in half the time of `json.loads`."""
+    try:
+        records, ends = zip(*map(DECODER.raw_decode, lines), strict=True)
+    except json.JSONDecodeError:
+        return None
+    line_ends = len(lines) - (not lines[-1].endswith("\n"))
+    tidy = sum(ends) + line_ends == sum(map(len, lines)) and set(map(type, records)) == {dict}
+    return list(records) if tidy else None
+
+
+def _parse_line(line: str, number: int, source: str) -> dict[str, Any]:
+    try:
+        record = DECODER.decode(line.rstrip("\n"))
+    except json.JSONDecodeError as error:
+        raise _invalid(error, number, source) from error
+    if not isinstance(record, dict):
+        raise InputError(f"{source}, line {number}: expected a JSON object with named fields")
+    return record
+
+
+def _invalid(error: json.JSONDecodeError, line: int, source: str) -> InputError:
+    rest = error.doc[error.pos : error.pos + 30].partition("\n")[0]
+    cause = error.msg.removesuffix(" at")
+    found = f"at {rest!r}" if rest else "where the text ends; is it cut short?"
+    return InputError(f"{source}, line {line}, column {error.colno}: not JSON: {cause} {found}")
+
+
+def _read_document(text: str, table: Table) -> Table:
+    try:
+        values = list(_values(text, table.source))
+    except json.JSONDecodeError as error:
+        raise _invalid(error, error.lineno, table.source) from error
+    records = values[0] if len(values) == 1 else values
+    if isinstance(records, dict):
+        records = _unwrap(records, table)
+    if not isinstance(records, list):
+        raise InputError(f"{table.source}: expected a list of JSON objects")
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, dict):
+            where = f"{table.source}, record {number}"
+            raise InputError(f"{where}: expected a JSON object with named fields")
+    table.extend(records, range(1, len(records) + 1))
+    return table
+
+
+def _values(text: str, source: str) -> Iterator[Any]:
+    """Each JSON value in the text; jq writes several, one after another."""
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(record := dict(pairs)) < len(pairs):
+            twice = [name for name, n in Counter(name for name, _ in pairs).items() if n > 1]
+            raise InputError(f"{source}: an object has duplicate keys: {first_few(twice)}")
+        return record
+
+    decoder = json.JSONDecoder(object_pairs_hook=unique, **_AS_TEXT)
+    at = 0
+    while (space := _SPACE.match(text, at)) and space.end() < len(text):
+        value, at = decoder.raw_decode(text, space.end())
+        yield value
+
+
+def _unwrap(document: dict[str, Any], table: Table) -> Any:
+    """The rows inside a top-level object."""
+    values = document.values()
+    homes = [name for name, value in document.items() if _holds_objects(value)]
+    texts = [name for name in document if key(name) in fields.TEXT_KEYS]
+    if len(texts) > 1 or (texts and not homes):
+        return _transpose(document, table.source) or [document]
+    if homes:
+        homes = [name for name in homes if name in _USUAL_HOMES] or homes
+        if len(homes) > 1:
+            raise InputError(f"{table.source}: the samples could be any of {first_few(homes)}")
+        table.header = {name: value for name, value in document.items() if name != homes[0]}
+        return document[homes[0]]
+    if any(document.get(name) == [] for name in _USUAL_HOMES):
+        return []
+    if all(isinstance(value, dict) for value in values):
+        return [{"id": name} | record for name, record in document.items()]
+    if any(isinstance(value, dict) for value in values) or document.keys() & _USUAL_HOMES:
+        raise InputError(f"{table.source}: no list of samples among {first_few(document, 40)}")
+    return [{"id": name, "answer": answer} for name, answer in document.items()]
+
+
+def _holds_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _transpose(columns: dict[str, Any], source: str) -> list[dict[str, Any]] | None:
+    """Rows from columns that are all lists, or all objects by row label as pandas writes them."""
+    kinds = set(map(type, columns.values()))
+    if kinds == {dict}:
+        labels = dict.fromkeys(label for column in columns.values() for label in column)
+        return [{name: column.get(label) for name, column in columns.items()} for label in labels]
+    if kinds != {list}:
+        return None
+    if len(set(map(len, columns.values()))) > 1:
+        lengths = ", ".join(f"{name!r} has {len(column)}" for name, column in columns.items())
+        raise InputError(f"{source}: the columns differ in length: {lengths}")
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

@@ -1,0 +1,59 @@
+"""A file's values in the shape that a metric takes: text, lists, sequences or structures."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from . import spelled
+from .json_rows import DECODER
+
+
+def reshape(
+    shape: str, predictions: list[Any], references: list[Any]
+) -> tuple[list[Any], list[Any]]:
+    if shape == "list":
+        return list(map(_items, predictions)), list(map(_items, references))
+    if shape == "sequence":
+        return list(map(_lines, predictions)), list(map(_lines, references))
+    if shape == "nested":
+        return list(map(_structure, predictions)), list(map(_structure, references))
+    if set(map(type, predictions)) != {str}:
+        predictions = [_text(value, sample) for sample, value in enumerate(predictions)]
+    return predictions, references
+
+
+def _text(value: Any, sample: int) -> Any:
+    if not isinstance(value, list):
+        return value
+    if len(value) > 1:
+        raise ValueError(
+            f"sample {sample}: the prediction is a list of {len(value)} items, and this metric "
+            "takes one text; for lists there are --metric anlsl and --metric sequence_f1"
+        )
+    return value[0] if value else ""
+
+
+def _items(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    items = spelled.parse(value, numbers=True) if value else []
+    return [value] if items is None else items
+
+
+def _lines(value: Any) -> Any:
+    if isinstance(value, list) and len(value) == 1 and "\n" in str(value[0]):
+        value = value[0]  # a page, in a list of one
+    if not isinstance(value, str):
+        return value
+    items = spelled.parse(value, numbers=True)
+    return [line for line in value.split("\n") if line.strip()] if items is None else items
+
+
+def _structure(value: Any) -> Any:
+    if not (isinstance(value, str) and value.lstrip().startswith(("{", "["))):
+        return value
+    try:
+        return DECODER.decode(value)
+    except (json.JSONDecodeError, RecursionError):
+        return spelled.parse(value, numbers=True) or value

@@ -1,0 +1,109 @@
+"""What every reader returns: some of a file's columns, and where each row stands in it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from array import array
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any
+
+
+class InputError(ValueError):
+    """Input that cannot be scored as it is. The message names the place and the cause."""
+
+
+class Lost(str):
+    """Stands for a cell whose text cannot be had, and says why. Using its column is an error."""
+
+
+class Forfeit(str):
+    """The empty prediction of a sample that is wrong whatever its references are."""
+
+
+def key(name: str) -> str:
+    """The form in which field names are compared: `Question ID` equals `question_id`."""
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def first_few(names: Collection[str], most: int = 5) -> str:
+    shown = [repr(name[:80]) for name, _ in zip(names, range(most), strict=False)]
+    return ", ".join(shown + ["..."] * (len(names) > most))
+
+
+@dataclass
+class Table:
+    """Rows of one file. Only the columns whose `key` is in `wanted` are kept."""
+
+    source: str
+    wanted: Collection[str]
+    unit: str = "line"
+    #: Cells hold only text, so that a list has to be spelled out and a blank may mean "none".
+    flat: bool = False
+    names: list[str] = field(default_factory=list)
+    columns: dict[str, list[Any]] = field(default_factory=dict)
+    places: array[int] = field(default_factory=lambda: array("q"))
+    #: The fields that stand beside the rows in a JSON document.
+    header: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def where(self, row: int) -> str:
+        return f"{self.source}, {self.unit} {self.places[row]}"
+
+    def locator(self) -> Callable[[int], str]:
+        """`where`, without keeping the columns alive."""
+        return Table(self.source, (), self.unit, places=self.places).where
+
+    def extend(self, records: Sequence[dict[str, Any]], places: Iterable[int]) -> None:
+        """Add rows. A field that a record lacks is None."""
+        if not set().union(*records).issubset(self.names):
+            known = set(self.names)
+            for name in dict.fromkeys(name for record in records for name in record):
+                if name not in known:
+                    self.names.append(name)
+                    if key(name) in self.wanted:
+                        self.columns[name] = [None] * len(self)
+        for name, column in self.columns.items():
+            column.extend(map(dict.get, records, repeat(name)))
+        self.places.extend(places)
+
+    def find(self, *names: str) -> list[str]:
+        """The table's own spellings of those of `names` that it has, in the order given."""
+        keys = [(key(name), name) for name in self.names]
+        return [own for wanted in map(key, names) for its_key, own in keys if its_key == wanted]
+
+    def has(self, *names: str) -> bool:
+        return all(map(self.find, names))
+
+    def get(self, name: str) -> list[Any] | None:
+        """The column called `name`, where `a.b` reaches into objects; None if there is none."""
+        if found := [name] if name in self.columns else self.find(name):
+            if len(found) > 1:
+                raise InputError(f"{self.source}: {name!r} could be any of {first_few(found)}")
+            column = self.columns[found[0]]
+            if self.flat and Lost in set(map(type, column)):
+                cause = next(cell for cell in column if isinstance(cell, Lost))
+                raise InputError(f"{self.source}: {cause}; store the column {name!r} as text")
+            return column
+        outer, dot, inner = name.rpartition(".")
+        objects = self.get(outer) if dot else None
+        values = [item.get(inner) if isinstance(item, dict) else None for item in objects or ()]
+        return values if any(value is not None for value in values) else None
+
+    def column(self, name: str, flag: str = "") -> list[Any]:
+        if (column := self.get(name)) is None:
+            asked = f" for {flag}" if flag else ""
+            raise InputError(f"{self.source} has no field {name!r}{asked}; {self.listing()}")
+        return column
+
+    def listing(self) -> str:
+        return f"its fields are {first_few(self.names, 40)}"

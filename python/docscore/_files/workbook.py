@@ -1,0 +1,88 @@
+"""Excel workbooks, read as the text that their cells show."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import closing
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import islice
+from typing import IO, Any
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from . import grid
+from .table import InputError, Lost, Table, counted, first_few
+
+_LONGEST_CELL = 32_767
+_PLAIN_NUMBER = re.compile(r"(#,##)?(0+)(?:\.(0+))?(%?)")
+
+
+def read(file: IO[bytes], source: str, wanted: Collection[str]) -> Table:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # about styles and drawings it drops
+        with closing(openpyxl.load_workbook(file, read_only=True)) as book:
+            table = grid.read_sheet(_rows(_choose_sheet(book, source, wanted)), source, wanted)
+    cut = sum(len(cell) == _LONGEST_CELL for column in table.columns.values() for cell in column)
+    if cut:
+        table.notes.append(
+            f"{source}: Excel's limit on length may have cut {counted(cut, 'cell')} short."
+        )
+    return table
+
+
+def _choose_sheet(book: Any, source: str, wanted: Collection[str]) -> Any:
+    """The one sheet with a header of known names; failing that the first, to list its fields."""
+    sheets = [
+        sheet
+        for sheet in book.worksheets
+        if any(
+            grid.likeness(cells, wanted)[0] > 1
+            for _, cells in islice(_rows(sheet), grid.HEADER_DEPTH)
+        )
+    ]
+    if len(sheets) > 1:
+        titles = first_few([sheet.title for sheet in sheets])
+        raise InputError(f"{source}: the sheets {titles} all hold samples; save one on its own")
+    return (sheets or book.worksheets)[0]
+
+
+def _rows(sheet: Any) -> Iterator[grid.Row]:
+    sheet.reset_dimensions()  # some writers record a wrong size, which would hide rows
+    return enumerate((list(map(_text, cells)) for cells in sheet.iter_rows()), 1)
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if cell.data_type == "f":
+        return Lost(f"cell {cell.coordinate} holds a formula")
+    if cell.data_type == "e" and value != "#N/A":  # pandas stores that answer as an error
+        return Lost(f"cell {cell.coordinate} holds the error {value}")
+    if isinstance(value, str):
+        return unescape(value).replace("\r\n", "\n")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if not isinstance(value, int | float):
+        return Lost(f"cell {cell.coordinate} holds a date or time, whose spelling is lost")
+    return _number(value, cell.number_format) or Lost(
+        f"cell {cell.coordinate} holds the number {value} in the format {cell.number_format}"
+    )
+
+
+def _number(value: float, number_format: str) -> str | None:
+    """The number as Excel shows it; None for a format that is not plain digits or percent."""
+    shown = str(value) if isinstance(value, int) else f"{value:.15g}"  # Excel keeps 15 digits
+    if number_format in ("General", "@"):
+        return shown
+    if not (match := _PLAIN_NUMBER.fullmatch(number_format)):
+        return None
+    grouped, whole, decimals, percent = match.groups("")
+    number = abs(Decimal(shown)) * (100 if percent else 1)
+    rounded = number.scaleb(len(decimals)).to_integral_value(ROUND_HALF_UP).scaleb(-len(decimals))
+    digits = f"{rounded:{',' if grouped else ''}.{len(decimals)}f}"
+    width = len(whole) + len(decimals) + bool(decimals)
+    return "-" * (value < 0) + digits.zfill(width) + percent

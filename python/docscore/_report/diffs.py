@@ -1,0 +1,73 @@
+"""What differs between a prediction and its reference, character by character."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from itertools import zip_longest
+from typing import Any
+
+import docscore as ds
+
+#: The prediction, the offsets of its added spans, the reference, and those of its missed spans.
+Diff = tuple[str, list[int], str, list[int]]
+
+_LONGEST_SLIP = 3  # a longer run of errors is other text, not a misreading
+
+
+def as_text(value: Any, shape: str) -> str:
+    """One sample's prediction or reference as the page shows it."""
+    if isinstance(value, str):
+        return value
+    if shape == "nested":
+        return json.dumps(value, ensure_ascii=False, indent=1, sort_keys=True)
+    items = list(map(str, value))
+    return "\n".join(sorted(items, key=str.lower) if shape == "list" else items)
+
+
+class Differ:
+    """Marks the errors in one system's samples, and counts the characters that it confuses."""
+
+    def __init__(self, *, ignore_case: bool) -> None:
+        self._ignore_case = ignore_case
+        self.confusions: Counter[tuple[str, str]] = Counter()
+
+    def diff(self, prediction: str, references: list[str], *, perfect: bool) -> Diff:
+        """Align with the closest reference. A `perfect` sample has nothing to mark."""
+        folded = self._fold(prediction)
+        reference = references[0]
+        if len(references) > 1:
+            reference = max(references, key=lambda text: ds.similarity(folded, self._fold(text)))
+        added: list[int] = []
+        missed: list[int] = []
+        if perfect:
+            return prediction, added, reference, missed
+        alignment = ds.align(folded, self._fold(reference))
+        if 2 * alignment.hits < min(len(prediction), len(reference)):
+            # The few letters that unrelated texts share by chance would only scatter the marks.
+            return prediction, [0, len(prediction)], reference, [0, len(reference)]
+        is_near_miss = 2 * alignment.hits >= max(len(prediction), len(reference))
+        for kind, start, end, reference_start, reference_end in alignment.ops:
+            if kind != "hit":
+                _mark(added, start, end)
+                _mark(missed, reference_start, reference_end)
+                if is_near_miss:
+                    self._count(reference[reference_start:reference_end], prediction[start:end])
+        return prediction, added, reference, missed
+
+    def _fold(self, text: str) -> str:
+        # İ is the one letter whose lower case is longer, which would shift the offsets.
+        return text.replace("İ", "I").lower() if self._ignore_case else text
+
+    def _count(self, missed: str, added: str) -> None:
+        if max(len(missed), len(added)) <= _LONGEST_SLIP:
+            self.confusions.update(zip_longest(missed, added, fillvalue=""))
+
+
+def _mark(offsets: list[int], start: int, end: int) -> None:
+    if start == end:
+        return
+    if offsets and offsets[-1] == start:
+        offsets[-1] = end
+    else:
+        offsets += (start, end)

@@ -1,0 +1,134 @@
+"""How sure a score is: bootstrap intervals and a paired test, on each sample's counts alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from ._score import Score
+    from ._types import Floats
+
+    Counts = NDArray[np.int64]
+
+_RESAMPLES = 2_000
+_PERMUTATIONS = 10_000
+_AT_ONCE = 500  # draws held in memory
+_MOST_ROWS = 2_048
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How system A differs from system B on the same samples."""
+
+    #: A's value minus B's.
+    difference: float
+    #: A confidence interval for the difference.
+    interval: tuple[float, float]
+    #: The chance of a difference this large, either way, if the systems were interchangeable.
+    p_value: float
+
+
+def interval(score: Score, level: float, seed: int) -> tuple[float, float]:
+    """A bootstrap confidence interval for the score's value."""
+    return _bootstrap(score._addends, score._values, score.value, level, seed)
+
+
+def compare(score_a: Score, score_b: Score, *, level: float = 0.95, seed: int = 0) -> Comparison:
+    """Compare two systems' scores on the same samples, in the same order.
+
+    Args:
+        score_a: The first system's score.
+        score_b: The second system's, by the same metric.
+        level: The confidence level of the interval.
+        seed: The seed of the resampling.
+    """
+    if score_a.signature != score_b.signature:
+        raise ValueError(
+            f"cannot compare scores of different metrics: {score_a.signature} and "
+            f"{score_b.signature}"
+        )
+    if len(score_a) != len(score_b):
+        raise ValueError(
+            f"a paired comparison needs the same samples, not {len(score_a)} and {len(score_b)}"
+        )
+    a, b = score_a._addends, score_b._addends
+    width = a.shape[1]
+
+    def gap(totals: Floats) -> Floats:
+        return score_a._values(totals[:, :width]) - score_a._values(totals[:, width:])
+
+    difference = score_a.value - score_b.value
+    bounds = _bootstrap(np.hstack([a, b]), gap, difference, level, seed)
+    return Comparison(difference, bounds, _permutation_test(a, b, gap, seed))
+
+
+def _bootstrap(
+    addends: Floats, values: Callable[[Floats], Floats], value: float, level: float, seed: int
+) -> tuple[float, float]:
+    if not 0 < level < 1:
+        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}")
+    rng = np.random.default_rng(seed)
+    rows, counts, sizes = _condense(addends, rng)
+    if len(rows) == 1:
+        return value, value
+
+    def resample() -> Floats:
+        draws = rng.multinomial(counts.sum(), counts / counts.sum(), _AT_ONCE)
+        # `values` expects the sum of n samples, and blocks may differ in size by one.
+        return values(_totals(draws, rows) * (len(addends) / (draws @ sizes))[:, None])
+
+    resampled = np.concatenate([resample() for _ in range(_RESAMPLES // _AT_ONCE)])
+    resampled.sort()  # np.quantile would do, but its first call imports numpy.ma: 15 ms
+    ranks = np.array([1 - level, 1 + level]) / 2 * (_RESAMPLES - 1)
+    low, high = np.interp(ranks, np.arange(_RESAMPLES), resampled)
+    return float(low), float(high)
+
+
+def _permutation_test(a: Floats, b: Floats, gap: Callable[[Floats], Floats], seed: int) -> float:
+    """The share of ways to swap samples between the systems that leave as large a gap."""
+    rng = np.random.default_rng(seed)
+    totals = np.hstack([a.sum(axis=0), b.sum(axis=0)])
+    moves = (b - a)[(a != b).any(axis=1)]
+    # Sums taken in another order differ in their last bits, and such ties must count.
+    observed = abs(gap(totals[None])[0]) - 1e-12
+
+    def as_large(swaps: Counts, rows: Floats) -> int:
+        moved = _totals(swaps, rows)
+        return int(np.count_nonzero(abs(gap(totals + np.hstack([moved, -moved]))) >= observed))
+
+    if len(moves) < _PERMUTATIONS.bit_length():
+        every_way = np.arange(1 << len(moves))[:, None] >> np.arange(len(moves)) & 1
+        return as_large(every_way, moves) / len(every_way)
+    rows, counts, _ = _condense(moves, rng)
+    found = sum(
+        as_large(rng.binomial(counts, 0.5, (_AT_ONCE, len(rows))), rows)
+        for _ in range(_PERMUTATIONS // _AT_ONCE)
+    )
+    return (found + 1) / (_PERMUTATIONS + 1)
+
+
+def _totals(draws: Counts, rows: Floats) -> Floats:
+    # Not `draws @ rows`: BLAS sums in an order that depends on the CPU and its threads.
+    return np.stack([(draws * column).sum(axis=1) for column in rows.T], axis=1)
+
+
+def _condense(addends: Floats, rng: np.random.Generator) -> tuple[Floats, Counts, Counts]:
+    """The distinct rows, how often each occurs, and the samples that it holds.
+
+    A resample is then a multinomial draw, whose cost does not grow with the number of samples.
+    Where too many rows are distinct, they are dealt at random into blocks, and the blocks' sums
+    stand for them: sums of independent samples are independent samples with the same total.
+    """
+    rows = addends[np.lexsort(addends.T)]
+    starts = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)])
+    if len(starts) <= _MOST_ROWS:
+        return rows[starts], np.diff(np.r_[starts, len(rows)]), np.ones_like(starts)
+    blocks = rng.permutation(len(rows)) % _MOST_ROWS
+    sums = np.stack([np.bincount(blocks, column) for column in rows.T], axis=1, dtype=float)
+    return sums, np.ones(_MOST_ROWS, dtype=np.int64), np.bincount(blocks)
