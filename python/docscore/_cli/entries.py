@@ -13,7 +13,7 @@ import docscore as ds
 from .._files import Dataset
 from .._report import Entry, Traits
 from .slices import Slices
-from .terminal import clip, print_table
+from .terminal import clip, print_table, printable
 
 _FORMAT = 1
 
@@ -68,15 +68,15 @@ def score_cells(entry: Entry) -> dict[str, str]:
 
 
 def print_entries(entries: Mapping[str, Entry], cells: Callable[[Entry], dict[str, str]]) -> None:
-    """The table of metrics, then one for each field that they are sliced by."""
+    """The table of metrics, one for each field that they are sliced by, and their signatures."""
 
     def numbers(entry: Entry) -> list[str]:
         return [*cells(entry).values(), f"{entry['n']:,}"]
 
     first = next(iter(entries.values()))
     titles = [*cells(first), "n"]
-    rows = [(Traits.of(each).name, *numbers(each), each["signature"]) for each in entries.values()]
-    print_table(("metric", *titles, "signature"), rows, right=range(1, len(titles) + 1))
+    rows = [(Traits.of(each).name, *numbers(each)) for each in entries.values()]
+    print_table(("metric", *titles), rows, right=range(1, len(titles) + 1))
     for field in first.get("by", ()):
         rows = [
             (name, clip(label, 40), *numbers(part))
@@ -85,3 +85,7 @@ def print_entries(entries: Mapping[str, Entry], cells: Callable[[Entry], dict[st
         ]
         click.echo()
         print_table(("metric", field, *titles), rows, right=range(2, len(titles) + 2))
+    # As a column, signatures would make every row wider than a window.
+    click.echo()
+    for entry in entries.values():
+        click.secho(f"Signature: {printable(entry['signature'])}", dim=True)

@@ -38,7 +38,7 @@ def print_table(
         table.add_column(Text(printable(title)), justify="right" if at in right else "left")
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    # Never squeezed to the window: a signature has to stay whole to be copied.
+    # Never squeezed to the window: a number cut short would mislead.
     console = Console(width=1 << 20, color_system=None)
     with console.capture() as capture:
         console.print(table)

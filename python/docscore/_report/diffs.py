@@ -13,6 +13,7 @@ import docscore as ds
 Diff = tuple[str, list[int], str, list[int]]
 
 _LONGEST_SLIP = 3  # a longer run of errors is other text, not a misreading
+_LONGEST_CHANCE = 3  # a longer run of hits is no accident
 
 
 def as_text(value: Any, shape: str) -> str:
@@ -38,16 +39,22 @@ class Differ:
         reference = references[0]
         if len(references) > 1:
             reference = max(references, key=lambda text: ds.similarity(folded, self._fold(text)))
-        added: list[int] = []
-        missed: list[int] = []
         if perfect:
-            return prediction, added, reference, missed
-        alignment = ds.align(folded, self._fold(reference))
-        if 2 * alignment.hits < min(len(prediction), len(reference)):
+            return prediction, [], reference, []
+        true = self._fold(reference)
+        if (start := folded.find(true)) >= 0 and len(folded) > 2 * len(true):
+            # An answer within a sentence: a cheapest alignment might pick its letters one by one.
+            return prediction, [0, start, start + len(true), len(folded)], reference, []
+        ops = ds.align(folded, true).ops
+        runs = [op.prediction_end - op.prediction_start for op in ops if op.kind == "hit"]
+        is_near_miss = 2 * sum(runs) >= max(len(folded), len(true))
+        in_common = sum(run for run in runs if run > _LONGEST_CHANCE)
+        if not is_near_miss and 4 * in_common < min(len(folded), len(true)):
             # The few letters that unrelated texts share by chance would only scatter the marks.
             return prediction, [0, len(prediction)], reference, [0, len(reference)]
-        is_near_miss = 2 * alignment.hits >= max(len(prediction), len(reference))
-        for kind, start, end, reference_start, reference_end in alignment.ops:
+        added: list[int] = []
+        missed: list[int] = []
+        for kind, start, end, reference_start, reference_end in ops:
             if kind != "hit":
                 _mark(added, start, end)
                 _mark(missed, reference_start, reference_end)

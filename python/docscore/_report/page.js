@@ -138,6 +138,7 @@ function marked(text, marks, tag) {
   let at = 0;
   for (let i = 0; i < marks.length; i += 2) {
     let [start, end] = [Math.max(at, marks[i]), Math.max(at, marks[i + 1])];
+    if (start === end) continue;
     // A combining mark is drawn on its base, so the two are highlighted together.
     while (start > at && /\p{M}/u.test(characters[start] ?? "")) start--;
     while (/\p{M}/u.test(characters[end] ?? "")) end++;
