@@ -1,14 +1,13 @@
-//! The x86-64 back ends: AVX2, and the same vectors with AVX-512's masked loads, three-input
-//! logic and 32 registers.
+//! The x86-64 back end.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
-use super::{Cpu, Vector, Words, bits, mask_of_first};
+use super::{Cpu, Vector, Words, bits};
 use crate::text::Symbol;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Avx2<const AVX512: bool>(());
+pub struct Avx2(());
 
 #[derive(Clone, Copy)]
 pub struct Ymm(__m256i);
@@ -22,12 +21,11 @@ macro_rules! avx2 {
     };
 }
 
-impl<const AVX512: bool> Avx2<AVX512> {
+impl Avx2 {
     pub fn detect() -> Option<Self> {
         use std::is_x86_feature_detected as has;
         let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
-        let avx512 = has!("avx512f") && has!("avx512bw") && has!("avx512vl");
-        (avx2 && (avx512 || !AVX512)).then_some(Self(()))
+        avx2.then_some(Self(()))
     }
 }
 
@@ -37,19 +35,13 @@ fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-#[inline(never)]
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
-fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
-    kernel()
-}
-
-impl<const AVX512: bool> Cpu for Avx2<AVX512> {
+impl Cpu for Avx2 {
     type Vector = Ymm;
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         // SAFETY: `detect` found every feature that the function enables.
-        unsafe { if AVX512 { with_avx512(kernel) } else { with_avx2(kernel) } }
+        unsafe { with_avx2(kernel) }
     }
 
     #[inline(always)]
@@ -63,22 +55,8 @@ impl<const AVX512: bool> Cpu for Avx2<AVX512> {
     }
 
     #[inline(always)]
-    fn load_first<T: Symbol>(self, symbols: &[T]) -> Ymm {
-        if !AVX512 && symbols.len() >= T::PER_VECTOR {
-            self.load(symbols)
-        } else {
-            self.load_padded(symbols)
-        }
-    }
-
-    #[inline(always)]
     fn load_padded<T: Symbol>(self, symbols: &[T]) -> Ymm {
         let bytes: &[u8] = bytemuck::cast_slice(symbols);
-        if AVX512 {
-            let mask = mask_of_first::<u8>(bytes.len());
-            // SAFETY: `detect` found AVX-512, and the mask admits only bytes of the slice.
-            return Ymm(unsafe { _mm256_maskz_loadu_epi8(mask, bytes.as_ptr().cast()) });
-        }
         let length = bytes.len().min(32);
         if length == 0 {
             return self.splat(0u8);

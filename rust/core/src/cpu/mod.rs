@@ -93,9 +93,7 @@ pub struct Level(pub(crate) Backend);
 pub(crate) enum Backend {
     Portable(portable::Portable),
     #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2<false>),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(avx2::Avx2<true>),
+    Avx2(avx2::Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
 }
@@ -107,8 +105,6 @@ impl Level {
             Some(Backend::Portable(portable::Portable)),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Backend::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            avx2::Avx2::detect().map(Backend::Avx512),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Backend::Neon),
         ];
@@ -120,8 +116,6 @@ impl Level {
             Backend::Portable(_) => "portable",
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Backend::Neon(_) => "neon",
         }
@@ -154,8 +148,6 @@ macro_rules! dispatch {
             $crate::cpu::Backend::Portable($cpu) => $crate::cpu::kernel!($cpu, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Backend::Avx2($cpu) => $crate::cpu::kernel!($cpu, $body),
-            #[cfg(target_arch = "x86_64")]
-            $crate::cpu::Backend::Avx512($cpu) => $crate::cpu::kernel!($cpu, $body),
             #[cfg(target_arch = "aarch64")]
             $crate::cpu::Backend::Neon($cpu) => $crate::cpu::kernel!($cpu, $body),
         }

@@ -23,7 +23,7 @@ impl Cpu for Portable {
         *words
     }
 
-    #[inline(always)]
+    #[inline]
     fn splat<T: Symbol>(self, symbol: T) -> Words {
         elements(|_| symbol)
     }
@@ -75,19 +75,19 @@ impl Vector for Words {
         ([first.into(), self[0], self[1], self[2]], self[3] as u32)
     }
 
-    #[inline(always)]
+    #[inline]
     fn equal<T: Symbol>(self, other: Self) -> Self {
         let (a, b): (&[T], &[T]) = (cast_slice(&self), cast_slice(&other));
         elements::<T>(|at| all_ones_if(a[at] == b[at]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn within<T: Symbol>(self, first: T, last: T) -> Self {
         let symbols: &[T] = cast_slice(&self);
         elements::<T>(|at| all_ones_if(first <= symbols[at] && symbols[at] <= last))
     }
 
-    #[inline(always)]
+    #[inline]
     fn mask(self) -> u32 {
         // The product gathers the lowest bit of each byte in the top byte.
         let gather =

@@ -1,0 +1,69 @@
+"""RapidFuzz, called at its best, from the same lists to the same value."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, repeat
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.process import cdist, cpdist
+from scipy.optimize import linear_sum_assignment
+
+HINTS = (None, 1, 64, 256, 1024)
+_CUT = {"scorer": Levenshtein.normalized_similarity, "score_cutoff": 0.5, "dtype": np.float64}
+
+
+def tidy(texts: Any) -> list[str]:
+    """ANLS's steps without NFC, which changes none of the texts that are compared here."""
+    return [" ".join(text.lower().split()) for text in texts]
+
+
+def anls(predictions: list[str], references: list[list[str]]) -> float:
+    counts = list(map(len, references))
+    repeated = list(chain.from_iterable(map(repeat, tidy(predictions), counts)))
+    scores = cpdist(repeated, tidy(chain.from_iterable(references)), **_CUT)
+    return float(np.maximum.reduceat(scores, np.cumsum(counts) - counts).mean())
+
+
+def anls_in_a_loop(predictions: list[str], references: list[list[str]]) -> float:
+    similarity, total = Levenshtein.normalized_similarity, 0.0
+    for prediction, answers in zip(predictions, references, strict=True):
+        prediction, best = " ".join(prediction.lower().split()), 0.0
+        for answer in answers:
+            score = similarity(prediction, " ".join(answer.lower().split()))
+            if score > best:
+                best = score
+        if best >= 0.5:
+            total += best
+    return total / len(predictions)
+
+
+def anlsl(predictions: list[list[str]], references: list[list[str]]) -> float:
+    total = 0.0
+    for found, wanted in zip(predictions, references, strict=True):
+        if found:
+            scores = cdist(tidy(found), tidy(wanted), **_CUT)
+            total += scores[linear_sum_assignment(scores, maximize=True)].sum() / max(scores.shape)
+    return total / len(predictions)
+
+
+def cer(predictions: list[str], references: list[str], hint: int | None) -> float:
+    edits = map(partial(Levenshtein.distance, score_hint=hint), references, predictions)
+    return sum(edits) / sum(map(len, references))
+
+
+def crr(predictions: list[str], references: list[str], hint: int | None) -> float:
+    scripts = map(partial(Levenshtein.editops, score_hint=hint), references, predictions)
+    hits = sum(block.size for script in scripts for block in script.as_matching_blocks())
+    return hits / sum(map(len, references))
+
+
+def sequence_f1(predictions: list[list[str]], references: list[list[str]]) -> float:
+    common = sum(map(LCSseq.similarity, predictions, references))
+    return 2 * common / sum(map(len, chain(predictions, references)))
+
+
+def hinted(peer: Callable[..., float], *batch: list[str]) -> dict[str, Callable[[], float]]:
+    """The peer under each `score_hint`, so that the best one counts."""
+    return {f"RapidFuzz, hint {hint}": partial(peer, *batch, hint) for hint in HINTS}
