@@ -1,18 +1,31 @@
-"""Checks that every batch call makes on its arguments."""
+"""The containers that a batch may come in, and the checks that every batch call makes."""
 
 import operator
-from collections.abc import Iterable, Mapping, Set
+import re
+import sys
+from collections.abc import Iterable, Mapping, Set, Sized
 from typing import Any
 
-import numpy as np
+from . import _native
+from ._definition import Kernel
+from ._types import Floats
+
+
+def count(kernel: Kernel, predictions: Any, references: Any, workers: int | None) -> Floats:
+    """Each sample's counts. The core's kernels read Arrow in place; the others get lists."""
+    read = _arrow_or_list if isinstance(kernel, _native.Kernel) else column
+    left, right = read(predictions, "predictions"), read(references, "references")
+    _check_lengths(left, right)
+    return kernel.counts(left, right, thread_limit(workers))
 
 
 def column(batch: Any, name: str) -> list[Any]:
     """One side of a batch as a list. What would iterate as something else is refused."""
     if type(batch) is list:
         return batch
-    if isinstance(batch, np.ndarray):
-        batch = batch.tolist()
+    # An array's own conversion is the quickest, and gives Python's values instead of its scalars.
+    if convert := getattr(batch, "to_list", None) or getattr(batch, "tolist", None):
+        batch = convert()
     if isinstance(batch, str):
         raise TypeError(
             f"{name} must hold one item per sample, not be a bare str; "
@@ -26,15 +39,9 @@ def column(batch: Any, name: str) -> list[Any]:
 
 
 def columns(predictions: Any, references: Any) -> tuple[list[Any], list[Any]]:
-    """Both sides of a batch, with as many samples each, and at least one."""
+    """Both sides of a batch as lists, with as many samples each, and at least one."""
     left, right = column(predictions, "predictions"), column(references, "references")
-    if len(left) != len(right):
-        raise ValueError(
-            f"sample {min(len(left), len(right))}: "
-            f"the batch has {len(left)} predictions but {len(right)} references"
-        )
-    if len(left) == 0:
-        raise ValueError("the batch is empty: there is no sample 0 to score")
+    _check_lengths(left, right)
     return left, right
 
 
@@ -46,3 +53,48 @@ def thread_limit(workers: int | None) -> int | None:
     if workers < 1:
         raise ValueError(f"workers must be at least 1, or None for all cores, not {workers}")
     return min(operator.index(workers), 1024)
+
+
+def _check_lengths(predictions: Sized, references: Sized) -> None:
+    if len(predictions) != len(references):
+        raise ValueError(
+            f"sample {min(len(predictions), len(references))}: "
+            f"the batch has {len(predictions)} predictions but {len(references)} references"
+        )
+    if len(predictions) == 0:
+        raise ValueError("the batch is empty: there is no sample 0 to score")
+
+
+def _arrow_or_list(batch: Any, name: str) -> Sized:
+    if type(batch) is list:
+        return batch
+    if _is_instance(batch, "datasets", "Column"):
+        batch = _stored_column(batch)
+    return batch if _is_arrow(batch) else column(batch, name)
+
+
+def _is_arrow(batch: Any) -> bool:
+    """Whether a column's values are in Arrow's memory already. Python's are read where they are."""
+    if _is_instance(batch, "pandas", "Series") and getattr(batch.dtype, "storage", "") != "pyarrow":
+        return False
+    # Polars exports its type Null with a buffer that the interface forbids.
+    if _is_instance(batch, "polars", "Series") and re.search("Object|Null", str(batch.dtype)):
+        return False
+    exports = hasattr(batch, "__arrow_c_stream__") or hasattr(batch, "__arrow_c_array__")
+    return exports and isinstance(batch, Sized) and not hasattr(batch, "columns")
+
+
+def _stored_column(batch: Any) -> Any:
+    """The Arrow column behind `dataset[name]`, unless reading it would transform or decode it."""
+    dataset, feature = batch.source, batch.features
+    while hasattr(feature, "feature"):
+        feature = feature.feature
+    is_stored = _is_instance(dataset, "datasets", "Dataset") and dataset.format["type"] != "custom"
+    if is_stored and _is_instance(feature, "datasets", "Value"):
+        return dataset.with_format("arrow")[batch.column_name]
+    return batch
+
+
+def _is_instance(value: Any, module: str, name: str) -> bool:
+    # A module that nobody has imported has made no value, so none is imported here.
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from . import _native
-from ._batch import columns, thread_limit
+from ._batch import count
 from ._definition import Definition, Kernel, Settings
 from ._options import show
 from ._score import Score
@@ -50,7 +50,7 @@ class Metric:
         self, predictions: Iterable[Any], references: Iterable[Any], *, workers: int | None = None
     ) -> Score:
         """Score a batch, on at most `workers` threads. The result is the same for any number."""
-        counts = self._kernel.counts(*columns(predictions, references), thread_limit(workers))
+        counts = count(self._kernel, predictions, references, workers)
         return Score(self, counts.reshape(-1, len(self._definition.counts)))
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._batch import columns, thread_limit
+from ._batch import count
 from ._options import check_steps, choose
 from ._types import References, Steps, Texts, Unit
 
@@ -49,7 +49,7 @@ def distances(
 ) -> NDArray[np.int64]:
     """The Levenshtein distance of each pair, on at most `workers` threads."""
     kernel = _distance_kernel(choose("unit", unit, get_args(Unit)))
-    return kernel.counts(*columns(predictions, references), thread_limit(workers)).astype(np.int64)
+    return count(kernel, predictions, references, workers).astype(np.int64)
 
 
 def normalize(text: str, steps: Steps) -> str:

@@ -21,12 +21,12 @@ pub fn text<'a>(string: &'a Bound<PyString>) -> PyResult<Text<'a>> {
 
 /// Samples that keep their strings alive, whatever other threads do to the lists they came from.
 #[derive(Default)]
-pub struct Held {
-    /// Not truly static: its texts point into `strings` and `ids`, and leave only by `samples`.
-    batch: Batch<'static>,
+pub struct Held<'a> {
+    /// Some of its texts point into `strings` and `arena`, so all leave only by `samples`.
+    batch: Batch<'a>,
     strings: Vec<Py<PyString>>,
     /// The lock is never taken: it only lets threads share the rest.
-    ids: Mutex<Bump>,
+    arena: Mutex<Bump>,
 }
 
 /// # Safety
@@ -37,7 +37,7 @@ unsafe fn unbound(text: Text) -> Text<'static> {
     unsafe { std::mem::transmute::<Text, Text<'static>>(text) }
 }
 
-impl Held {
+impl<'a> Held<'a> {
     #[inline(always)]
     pub fn push(&mut self, string: Bound<PyString>) -> PyResult<()> {
         // SAFETY: a string neither moves nor changes while a second reference to it exists, and
@@ -47,10 +47,22 @@ impl Held {
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn push_text(&mut self, text: Text<'a>) {
+        self.batch.push(text);
+    }
+
     pub fn push_id(&mut self, id: i64) {
-        let arena = self.ids.get_mut().unwrap_or_else(PoisonError::into_inner);
+        self.push_made(|arena| Some(Text::id(id, arena)));
+    }
+
+    /// Adds the text that `make` puts into this block's arena, if it makes one.
+    #[inline(always)]
+    pub fn push_made(&mut self, make: impl FnOnce(&Bump) -> Option<Text>) -> Option<()> {
+        let text = make(self.arena.get_mut().unwrap_or_else(PoisonError::into_inner))?;
         // SAFETY: an arena's memory stays in place until `release`, which clears the batch first.
-        self.batch.push(unsafe { unbound(Text::id(id, arena)) });
+        self.batch.push(unsafe { unbound(text) });
+        Some(())
     }
 
     #[inline(always)]
@@ -73,11 +85,11 @@ impl Held {
     pub fn release(&mut self, py: Python) {
         self.batch.clear();
         self.strings.drain(..).for_each(|string| string.drop_ref(py));
-        self.ids.get_mut().unwrap_or_else(PoisonError::into_inner).reset();
+        self.arena.get_mut().unwrap_or_else(PoisonError::into_inner).reset();
     }
 }
 
-impl Block for Held {
+impl Block for Held<'_> {
     #[inline(always)]
     fn samples(&self) -> Samples<'_> {
         self.batch.samples()

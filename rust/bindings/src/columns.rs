@@ -1,8 +1,14 @@
-//! Python's lists as blocks of samples.
+//! Python's lists and Arrow's columns as blocks of samples.
+
+mod arrow;
+mod capsule;
+mod layout;
+mod utf8;
 
 use std::time::{Duration, Instant};
 
-use docscore_core::{Shape, Source};
+use arrow_data::ArrayData;
+use docscore_core::{Block, Shape, Source};
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{
@@ -14,6 +20,8 @@ use crate::runtime::Failure;
 
 /// The texts of a block, at first. So few stay in the cache from their borrowing to their release.
 const BLOCK: usize = 2048;
+/// The characters of a block per text that it may hold, where they may have been decoded.
+const DECODED: usize = 64;
 /// A longer wait for the interpreter means that another thread is busy in it.
 const CONTENDED: Duration = Duration::from_millis(1);
 
@@ -51,12 +59,13 @@ impl Side {
         } else {
             self.read_iterable(&value, index, held)?;
         }
-        if self.is_prediction {
-            held.end_prediction()
-        } else {
-            held.end_sample()
-        };
+        self.end(held);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn end(self, held: &mut Held) {
+        if self.is_prediction { held.end_prediction() } else { held.end_sample() }
     }
 
     #[inline(always)]
@@ -70,16 +79,14 @@ impl Side {
 
     #[inline(never)]
     fn read_id(self, item: &Bound<PyAny>, index: usize, held: &mut Held) -> PyResult<()> {
-        let (takes_ids, name) = (self.shape == Shape::Sequence, self.name());
-        if takes_ids
+        if self.shape == Shape::Sequence
             && !item.is_instance_of::<PyBool>()
             && let Ok(id) = item.extract()
         {
             held.push_id(id);
             return Ok(());
         }
-        let wanted = if takes_ids { "text or a 64-bit integer" } else { "text" };
-        Err(refuse(index, &format!("each item of the {name} must be {wanted}"), item))
+        Err(refuse(index, &self.item_rule(), &kind(item)))
     }
 
     #[inline(never)]
@@ -96,13 +103,23 @@ impl Side {
         {
             return items.try_for_each(|item| self.read_item(item?, index, held));
         }
+        Err(refuse(index, &self.rule(), &kind(value)))
+    }
+
+    fn rule(self) -> String {
         let wanted = match self.shape {
             Shape::Answer if self.takes_list() => "text or a list of texts",
             Shape::Answer | Shape::Page => "text",
             Shape::List => "a list of texts",
             Shape::Sequence => "a list of lines or of integer ids",
         };
-        Err(refuse(index, &format!("the {} must be {wanted}", self.name()), value))
+        format!("the {} must be {wanted}", self.name())
+    }
+
+    fn item_rule(self) -> String {
+        let wanted =
+            if self.shape == Shape::Sequence { "text or a 64-bit integer" } else { "text" };
+        format!("each item of the {} must be {wanted}", self.name())
     }
 
     fn name(self) -> &'static str {
@@ -111,63 +128,128 @@ impl Side {
 }
 
 #[cold]
-fn refuse(index: usize, rule: &str, value: &Bound<PyAny>) -> PyErr {
-    let found = match value.cast::<PyFloat>() {
+fn kind(value: &Bound<PyAny>) -> String {
+    match value.cast::<PyFloat>() {
         Ok(number) if number.value().is_nan() => "NaN".into(),
         _ if value.is_none() => "None".into(),
         _ => value.get_type().name().map_or_else(|_| "this type".into(), |name| name.to_string()),
-    };
+    }
+}
+
+#[cold]
+fn refuse(index: usize, rule: &str, found: &str) -> PyErr {
     PyTypeError::new_err(format!("sample {index}: {rule}, not {found}"))
 }
 
-/// A list of predictions, and an equally long list of references.
-pub struct Columns {
-    lists: [Py<PyList>; 2],
-    sides: [Side; 2],
-    pub length: usize,
-    done: usize,
-    block: usize,
-    spent: Vec<Held>,
+/// One side of a batch.
+pub enum Column {
+    List(Py<PyList>),
+    Arrow(Vec<ArrayData>),
 }
 
-impl Columns {
-    pub fn new(shape: Shape, predictions: Bound<PyList>, references: Bound<PyList>) -> Self {
-        let length = predictions.len();
-        let lists = [predictions.unbind(), references.unbind()];
-        Self { lists, sides: Side::both(shape), length, done: 0, block: BLOCK, spent: Vec::new() }
+impl Column {
+    pub fn new(column: Bound<PyAny>) -> PyResult<Self> {
+        match column.cast_into() {
+            Ok(list) => Ok(Self::List(list.unbind())),
+            Err(other) => capsule::chunks(&other.into_inner()).map(Self::Arrow),
+        }
+    }
+}
+
+enum Reader<'a> {
+    List(&'a Py<PyList>),
+    Arrow(arrow::Rows<'a>),
+}
+
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    fn read(&mut self, py: Python, side: Side, index: usize, held: &mut Held<'a>) -> PyResult<()> {
+        match self {
+            Self::List(list) => {
+                side.read(list.bind(py).get_item(index).map_err(|_| resized())?, index, held)
+            }
+            Self::Arrow(rows) => rows.read(side, index, held),
+        }
+    }
+}
+
+#[cold]
+fn resized() -> PyErr {
+    PyRuntimeError::new_err("a batch changed size while it was scored")
+}
+
+/// A column of predictions, and an equally long column of references.
+pub struct Columns<'a> {
+    readers: [Reader<'a>; 2],
+    sides: [Side; 2],
+    length: usize,
+    done: usize,
+    block: usize,
+    spent: Vec<Held<'a>>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(shape: Shape, columns: &'a [Column; 2], length: usize) -> Self {
+        let readers = columns.each_ref().map(|column| match column {
+            Column::List(list) => Reader::List(list),
+            Column::Arrow(chunks) => Reader::Arrow(arrow::Rows::new(chunks)),
+        });
+        Self { readers, sides: Side::both(shape), length, done: 0, block: BLOCK, spent: Vec::new() }
     }
 
     pub fn release(&mut self, py: Python) {
         self.spent.iter_mut().for_each(|held| held.release(py));
     }
 
-    fn borrow(&mut self, py: Python) -> PyResult<Held> {
+    fn borrow(&mut self, py: Python) -> PyResult<Held<'a>> {
         py.check_signals()?;
         self.release(py);
         let mut held = self.spent.pop().unwrap_or_default();
-        let [mut predictions, mut references] =
-            self.lists.each_ref().map(|list| list.bind(py).iter().skip(self.done));
+        match self.readers {
+            [Reader::List(predictions), Reader::List(references)] => {
+                self.borrow_lists([predictions.bind(py), references.bind(py)], &mut held)?;
+            }
+            _ => self.borrow_any(py, &mut held)?,
+        }
+        Ok(held)
+    }
+
+    fn borrow_lists(&mut self, lists: [&Bound<PyList>; 2], held: &mut Held) -> PyResult<()> {
+        let [mut predictions, mut references] = lists.map(|list| list.iter().skip(self.done));
         for index in self.done..self.length.min(self.done + self.block) {
             let (Some(prediction), Some(reference)) = (predictions.next(), references.next())
             else {
-                return Err(PyRuntimeError::new_err("a batch changed size while it was scored"));
+                return Err(resized());
             };
-            self.sides[0].read(prediction, index, &mut held)?;
-            self.sides[1].read(reference, index, &mut held)?;
+            self.sides[0].read(prediction, index, held)?;
+            self.sides[1].read(reference, index, held)?;
             self.done = index + 1;
             if held.texts() >= self.block {
                 break;
             }
         }
-        Ok(held)
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn borrow_any(&mut self, py: Python, held: &mut Held<'a>) -> PyResult<()> {
+        for index in self.done..self.length.min(self.done + self.block) {
+            self.readers[0].read(py, self.sides[0], index, held)?;
+            self.readers[1].read(py, self.sides[1], index, held)?;
+            self.done = index + 1;
+            if held.texts() >= self.block || held.samples().size() >= self.block * DECODED {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 
-impl Source for Columns {
-    type Block = Held;
+impl<'a> Source for Columns<'a> {
+    type Block = Held<'a>;
     type Error = Failure;
 
-    fn fetch(&mut self) -> Result<Option<Held>, Failure> {
+    fn fetch(&mut self) -> Result<Option<Held<'a>>, Failure> {
         if self.done == self.length {
             return Ok(None);
         }
@@ -180,7 +262,7 @@ impl Source for Columns {
         })
     }
 
-    fn take_back(&mut self, block: Held) {
+    fn take_back(&mut self, block: Held<'a>) {
         self.spent.push(block);
     }
 }

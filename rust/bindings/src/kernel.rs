@@ -6,16 +6,16 @@ use std::num::NonZero;
 use docscore_core::{Block, Metric};
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::PyDict;
 
 use crate::borrow::Held;
-use crate::columns::{Columns, Side};
+use crate::columns::{Column, Columns, Side};
 use crate::runtime::run;
 use crate::settings::Settings;
 
 thread_local! {
     /// Room for one sample, so that `one` allocates nothing.
-    static ROOM: Cell<Option<Box<Held>>> = const { Cell::new(None) };
+    static ROOM: Cell<Option<Box<Held<'static>>>> = const { Cell::new(None) };
 }
 
 #[pyclass(frozen, module = "docscore._native")]
@@ -35,13 +35,15 @@ impl Kernel {
     /// Each sample's counts, one sample after another.
     fn counts<'py>(
         &self,
-        predictions: Bound<'py, PyList>,
-        references: Bound<'py, PyList>,
+        predictions: Bound<'py, PyAny>,
+        references: Bound<'py, PyAny>,
         workers: Option<NonZero<usize>>,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let py = predictions.py();
-        let mut columns = Columns::new(self.metric.shape(), predictions, references);
-        let mut counts = vec![0.0; columns.length * self.metric.width()];
+        let (length, sides) =
+            (predictions.len()?, [Column::new(predictions)?, Column::new(references)?]);
+        let mut columns = Columns::new(self.metric.shape(), &sides, length);
+        let mut counts = vec![0.0; length * self.metric.width()];
         let result = run(py, usize::MAX, |scorer| {
             scorer.stream(&*self.metric, &mut columns, workers, &mut counts)
         });

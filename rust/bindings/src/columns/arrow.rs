@@ -1,0 +1,89 @@
+//! One side of a batch, read row by row from the chunks of an Arrow column.
+
+use std::ops::Range;
+use std::slice;
+
+use arrow_data::ArrayData;
+use docscore_core::{MAX_TEXT, Problem, Shape, Text};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use super::layout::{Array, Value};
+use super::{Side, refuse};
+use crate::borrow::Held;
+
+pub struct Rows<'a> {
+    chunks: slice::Iter<'a, ArrayData>,
+    /// The current chunk, and its rows that are left.
+    chunk: Option<Array<'a>>,
+    rows: Range<usize>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(chunks: &'a [ArrayData]) -> Self {
+        Self { chunks: chunks.iter(), chunk: None, rows: 0..0 }
+    }
+
+    /// Adds the next row, which is `side` of sample `index`.
+    #[inline(always)]
+    pub fn read(&mut self, side: Side, index: usize, held: &mut Held<'a>) -> PyResult<()> {
+        if self.rows.is_empty() {
+            self.next_chunk();
+        }
+        let (Some(chunk), Some(row)) = (&self.chunk, self.rows.next()) else {
+            return Err(invalid(index, "the Arrow column is shorter than its length says"));
+        };
+        match chunk.get(row) {
+            Some(Value::Ascii(text)) if side.takes_text() => held.push_text(Text::Latin1(text)),
+            Some(Value::Utf8(text)) if side.takes_text() => push_utf8(text, index, held)?,
+            Some(Value::List(items, span)) if side.takes_list() => {
+                for at in span {
+                    match items.get(at) {
+                        Some(Value::Ascii(text)) => held.push_text(Text::Latin1(text)),
+                        Some(Value::Utf8(text)) => push_utf8(text, index, held)?,
+                        Some(Value::Id(id)) if side.shape == Shape::Sequence => held.push_id(id),
+                        item => return Err(unfit(index, &side.item_rule(), items, item)),
+                    }
+                }
+            }
+            value => return Err(unfit(index, &side.rule(), chunk, value)),
+        }
+        side.end(held);
+        Ok(())
+    }
+
+    #[cold]
+    fn next_chunk(&mut self) {
+        let chunk = self.chunks.find(|chunk| !chunk.is_empty());
+        (self.chunk, self.rows) = (chunk.map(Array::new), 0..chunk.map_or(0, ArrayData::len));
+    }
+}
+
+#[inline(never)]
+fn push_utf8(bytes: &[u8], index: usize, held: &mut Held) -> PyResult<()> {
+    // Decoded, a text far over the limit would take up to four times its memory.
+    if bytes.len() > MAX_TEXT
+        && let Ok(length) = str::from_utf8(bytes).map(|text| text.chars().count())
+        && length > MAX_TEXT
+    {
+        return Err(invalid(index, &Problem::TextTooLong(length).to_string()));
+    }
+    held.push_made(|arena| super::utf8::decode(bytes, arena))
+        .ok_or_else(|| invalid(index, "the text is not valid UTF-8"))
+}
+
+#[cold]
+fn unfit(index: usize, rule: &str, array: &Array, value: Option<Value>) -> PyErr {
+    match value {
+        None => invalid(index, "the Arrow column is corrupt: it points outside its buffers"),
+        Some(Value::Null) => refuse(index, rule, "null"),
+        Some(Value::Ascii(_) | Value::Utf8(_)) => refuse(index, rule, "str"),
+        Some(Value::List(..)) => refuse(index, rule, "list"),
+        Some(Value::Id(_) | Value::Other) => refuse(index, rule, &array.data_type.to_string()),
+    }
+}
+
+#[cold]
+fn invalid(index: usize, why: &str) -> PyErr {
+    PyValueError::new_err(format!("sample {index}: {why}"))
+}
