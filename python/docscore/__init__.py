@@ -1,12 +1,14 @@
 """Fast, exact metrics for document question answering, OCR and reading order."""
 
 from . import _native
+from ._files import Dataset, load
 from ._metric import Metric
 from ._metrics.anls import anls, anlsl
 from ._metrics.order import sequence_f1
 from ._metrics.pages import cer, crr, ned, ocrr, wer
 from ._native import distance, similarity
 from ._score import Score
+from ._statistics import Comparison, compare
 from ._table import metric
 from ._text import Alignment, align, distances, normalize
 
@@ -14,15 +16,19 @@ __version__ = _native.VERSION
 
 __all__ = [
     "Alignment",
+    "Comparison",
+    "Dataset",
     "Metric",
     "Score",
     "align",
     "anls",
     "anlsl",
     "cer",
+    "compare",
     "crr",
     "distance",
     "distances",
+    "load",
     "metric",
     "ned",
     "normalize",
