@@ -7,6 +7,7 @@ import sys
 from collections.abc import Collection
 from typing import IO, Any
 
+from .fields import TEXT_KEYS
 from .json_rows import DECODER
 from .table import InputError, Table, key
 
@@ -24,11 +25,13 @@ def read(file: IO[bytes], source: str, wanted: Collection[str]) -> Table:
             names = archive.namelist()
             if "header.json" in names or "_journal/start.json" in names:
                 return _read_inspect_log(archive, Table(source, wanted, unit="sample"))
-        if "xl/workbook.xml" not in names:
-            raise InputError(f"{source} is a zip archive, but no .xlsx workbook or Inspect log")
+            if "xl/workbook.xml" not in names:
+                raise InputError(f"{source} is a zip archive, but no workbook or Inspect log")
+            # Libraries that write workbooks leave the formulas for a spreadsheet to work out.
+            calculated = b'fullCalcOnLoad="1"' not in archive.read("xl/workbook.xml")
         from . import workbook
 
-        return workbook.read(file, source, wanted)
+        return workbook.read(file, source, wanted, calculated=calculated)
     except InputError:
         raise
     except Exception as error:  # zip, XML and Arrow parsers each fail in many ways of their own
@@ -57,7 +60,12 @@ def _read_parquet(file: IO[bytes], table: Table) -> Table:
         ) from None
 
     parquet = pyarrow.parquet.ParquetFile(file)
-    table.names = parquet.schema_arrow.names
+    # Images are kept as bytes, bare or in a struct, and outweigh everything else.
+    table.names = [
+        column.name
+        for column in parquet.schema_arrow
+        if "binary" not in str(column.type) or key(column.name) in TEXT_KEYS
+    ]
     table.places.extend(range(1, parquet.metadata.num_rows + 1))
     kept = [name for name in table.names if key(name) in table.wanted]
     for name, column in zip(kept, parquet.read(kept).columns, strict=True):

@@ -16,28 +16,35 @@ _SEPARATORS = ",\t;|"
 _LONGEST_CELL = 2**31 - 1  # csv's own limit, 131,072 characters, is less than a long page
 
 
-def likeness(cells: Sequence[str], wanted: Collection[str]) -> tuple[int, int]:
+def _likeness(cells: Sequence[str], wanted: Collection[str]) -> tuple[int, int]:
     """How much a row looks like the header: its known names, then whether it has several cells."""
     known = {key(cell) for cell in cells if len(cell) < 200}.intersection(wanted)
     return len(known), min(2, sum(1 for cell in cells if cell.strip()))
 
 
-def opens_with_header(head: str, wanted: Collection[str]) -> bool:
-    line = head.partition("\n")[0]
-    return any(likeness(_split(line, separator), wanted)[0] > 1 for separator in _SEPARATORS)
+def is_header(cells: Sequence[str], wanted: Collection[str]) -> bool:
+    return _likeness(cells, wanted)[0] > 1
 
 
-def _split(line: str, separator: str) -> list[str]:
-    return [cell.strip(' "') for cell in line.split(separator)]
+def _find_header(top: Sequence[Sequence[str]], wanted: Collection[str]) -> int:
+    """The first row that is a header, or the next, if the first only names groups of columns."""
+    first = next((at for at, cells in enumerate(top) if is_header(cells, wanted)), len(top))
+    rows = range(len(top))[: first + 2]
+    return max(rows, key=lambda at: _likeness(top[at], wanted), default=0)
+
+
+def split(line: str, wanted: Collection[str]) -> tuple[str, list[str]]:
+    """The separator under which a line is most like a header, and its cells."""
+    ways = ((mark, [cell.strip(' "') for cell in line.split(mark)]) for mark in _SEPARATORS)
+    return max(ways, key=lambda way: _likeness(way[1], wanted))
 
 
 def read_delimited(text: IO[str], head: str, source: str, wanted: Collection[str]) -> Table:
     """Read CSV or its kin. The separator is the one that makes a line of `head` a header."""
     lines = head.split("\n")[:HEADER_DEPTH]
-    above, separator = max(
-        ((at, separator) for at in range(len(lines)) for separator in _SEPARATORS),
-        key=lambda choice: likeness(_split(lines[choice[0]], choice[1]), wanted),
-    )
+    separators, top = zip(*(split(line, wanted) for line in lines), strict=True)
+    above = _find_header(top, wanted)
+    separator = separators[above]
     header = lines[above]
     # Spaces after separators are layout only if the header has them too.
     spaced = header.count(separator) == header.count(separator + " ")
@@ -69,7 +76,7 @@ def read_delimited(text: IO[str], head: str, source: str, wanted: Collection[str
 
 def read_sheet(rows: Iterator[Row], source: str, wanted: Collection[str]) -> Table:
     top = list(islice(rows, HEADER_DEPTH))
-    above = max(range(len(top)), key=lambda at: likeness(top[at][1], wanted), default=0)
+    above = _find_header([cells for _, cells in top], wanted)
     table = Table(source, wanted, unit="row", flat=True)
     _note_skipped(table, [cells for _, cells in top[:above]])
     _fill(table, _filled(chain(top[above:], rows)))

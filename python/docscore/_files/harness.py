@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +13,7 @@ from . import fields, spelled
 from .table import Forfeit, InputError, Table, counted
 
 #: Fields that tell one harness from another, or that the functions below read.
-FIELDS = ("filtered_resps", "answer_type", "epoch", "error")
+FIELDS = ("filtered_resps", "anls", "answer_type", "epoch", "error")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ def _lmms_eval_predictions(table: Table) -> list[Any]:
             reply = reply[0]
         return reply.strip() if isinstance(reply, str) else None
 
+    with suppress(TypeError, ValueError):  # the log of another metric, or of a test split
+        logged = math.fsum(map(float, table.column("anls"))) / len(table)
+        table.notes.append(f"The log's own anls is {logged:.4f}.")
     return list(map(first, table.column("filtered_resps")))
 
 
@@ -158,7 +163,8 @@ def settle_dude(truth: Table, predictions: list[Any], references: list[Any]) -> 
     for row, kind in enumerate(truth.column("answer_type")):
         given = predictions[row]
         if isinstance(given, str):
-            given = spelled.parse(given, numbers=False) or [given]
+            items = spelled.parse(given, numbers=False)
+            given = [given] if items is None else items
         if not isinstance(given, list):
             raise InputError(f"{truth.where(row)}: its prediction is neither text nor a list")
         if "list" in str(kind):
@@ -167,7 +173,8 @@ def settle_dude(truth: Table, predictions: list[Any], references: list[Any]) -> 
         else:
             several += len(given) > 1
             predictions[row] = given[0] if given else ""
-            references[row] = references[row] or [""]
+            if "answerable" in str(kind):
+                references[row] = references[row] or [""]
     if lists:
         truth.notes.append(
             f"{counted(len(lists), 'list question')}: anls matches their items as anlsl does; "

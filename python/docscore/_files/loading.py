@@ -110,16 +110,19 @@ class _Loader:
         ids = self._join(id, allow_missing)
         predictions = self._aligned(predictions)
         absent = self._fill_absent(predictions, allow_missing)
-        empty = predictions.count("") - len(absent)
         lists = []
         if self.truth_by is harness.DUDE:
             lists = harness.settle_dude(truth, predictions, references)
+        empty = predictions.count("") - len(set(absent).difference(lists))
+        blank = [row for row, cell in enumerate(references) if cell == ""] if truth.flat else []
 
         known = harness.DUDE if self.truth_by is harness.DUDE else self.given_by or self.truth_by
         notes = [f"Recognised {known.name}: its convention is {known.convention}."] if known else []
         notes += dict.fromkeys(given.notes + truth.notes)
         if empty:
             notes.append(f"{counted(empty, 'empty prediction')}, scored as empty text.")
+        if blank:
+            notes.append(f"{counted(len(blank), 'blank reference')}, taken as empty.")
         return Dataset(
             ids=ids or list(map(str, truth.places)),
             predictions=predictions,
@@ -133,7 +136,7 @@ class _Loader:
             _has_ids=ids is not None,
             _empty=empty,
             _absent=absent,
-            _blank=[row for row, cell in enumerate(references) if cell == ""] if truth.flat else [],
+            _blank=blank,
             _lists=lists,
         )
 
@@ -151,7 +154,7 @@ class _Loader:
             elif alone and table.find(*usual.ANSWERS, "text"):
                 advice = "for predictions with no reference answers, add the ground truth's file"
             else:
-                advice = "predictions come first"
+                advice = "no field has a usual name" if alone else "their file goes first"
             raise InputError(
                 f"{table.source}: cannot tell the predictions: {advice}; or name their field "
                 f"with --prediction FIELD ({table.listing()})"
@@ -172,6 +175,8 @@ class _Loader:
             column = _with_lists_parsed(table, column, numbers=bool(known and known.spells_lists))
         elif all(isinstance(cell, str) and spelled.opens_list(cell) for cell in column):
             column = _with_lists_parsed(table, column, numbers=False)
+        if known and known.spells_lists and all(cell == "None" for cell in column):
+            column = []  # Python's spelling of a test split's absent answers
         if not any(column) and not (table.unit == "page" or {} in column):
             raise InputError(
                 f"{table.source} has no reference answers, so there is nothing to score against. "

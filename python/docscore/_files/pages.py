@@ -37,7 +37,9 @@ def read_folder(folder: Path, read_text: Callable[[Path], str]) -> Table:
 
 def read_single(text: str, source: str) -> Table:
     """One page. Its id is fixed, so that any two single pages make a pair."""
-    return _table([("page", text)], source)
+    table = _table([("page", text)], source)
+    table.notes.append("A .txt or .md file is one page, however many lines it has.")
+    return table
 
 
 def _raise(error: OSError) -> None:

@@ -72,7 +72,8 @@ def _read_file(
 
 def _names_fields(head: str, wanted: Collection[str]) -> bool:
     """Whether a .txt file holds a table, as Excel's "Unicode Text" does, rather than a page."""
-    return head.startswith('{"') or grid.opens_with_header(head, wanted)
+    _, cells = grid.split(head.partition("\n")[0], wanted)
+    return head.startswith('{"') or grid.is_header(cells, wanted)
 
 
 def _read_page(path: Path, encoding: str | None) -> str:
@@ -91,8 +92,10 @@ def _decoded(file: IO[bytes], source: str, encoding: str | None) -> Iterator[IO[
         raise InputError(f"{source}: there is no text encoding called {encoding!r}") from None
     try:
         yield text
-    except UnicodeDecodeError as error:
+    except UnicodeError as error:
         file.seek(0)
         before = file.read().decode(encoding, "replace").partition("\ufffd")[0]
         line = before.count("\n") + 1
-        raise EncodingError(f"{source}, line {line}: not {error.encoding} text") from error
+        raise EncodingError(
+            f"{source}, line {line}: not {encoding.removesuffix('-sig')} text"
+        ) from error

@@ -25,7 +25,7 @@ class Forfeit(str):
 
 def key(name: str) -> str:
     """The form in which field names are compared: `Question ID` equals `question_id`."""
-    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\s\ufeff_-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Collection, Iterator
 from contextlib import closing
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 import openpyxl
@@ -20,29 +20,33 @@ _LONGEST_CELL = 32_767
 _PLAIN_NUMBER = re.compile(r"(#,##)?(0+)(?:\.(0+))?(%?)")
 
 
-def read(file: IO[bytes], source: str, wanted: Collection[str]) -> Table:
+def read(file: IO[bytes], source: str, wanted: Collection[str], *, calculated: bool) -> Table:
+    """Read a workbook. Unless a spreadsheet has `calculated` it, its formulas have no values.
+
+    They are then kept as text, since pandas stores any text that starts with = as a formula.
+    """
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and drawings it drops
-        with closing(openpyxl.load_workbook(file, read_only=True)) as book:
+        with closing(openpyxl.load_workbook(file, read_only=True, data_only=calculated)) as book:
             table = grid.read_sheet(_rows(_choose_sheet(book, source, wanted)), source, wanted)
-    cut = sum(len(cell) == _LONGEST_CELL for column in table.columns.values() for cell in column)
-    if cut:
+    cells = list(chain.from_iterable(table.columns.values()))
+    if cut := sum(len(cell) == _LONGEST_CELL for cell in cells):
         table.notes.append(
             f"{source}: Excel's limit on length may have cut {counted(cut, 'cell')} short."
         )
+    if not calculated and (formulas := sum(cell.startswith("=") for cell in cells)):
+        table.notes.append(f"{source}: read {counted(formulas, 'cell')} starting with = as text.")
     return table
 
 
 def _choose_sheet(book: Any, source: str, wanted: Collection[str]) -> Any:
     """The one sheet with a header of known names; failing that the first, to list its fields."""
-    sheets = [
-        sheet
-        for sheet in book.worksheets
-        if any(
-            grid.likeness(cells, wanted)[0] > 1
-            for _, cells in islice(_rows(sheet), grid.HEADER_DEPTH)
-        )
-    ]
+
+    def has_header(sheet: Any) -> bool:
+        top = islice(_rows(sheet), grid.HEADER_DEPTH)
+        return any(grid.is_header(cells, wanted) for _, cells in top)
+
+    sheets = list(filter(has_header, book.worksheets))
     if len(sheets) > 1:
         titles = first_few([sheet.title for sheet in sheets])
         raise InputError(f"{source}: the sheets {titles} all hold samples; save one on its own")
@@ -58,8 +62,8 @@ def _text(cell: Any) -> str:
     value = cell.value
     if value is None:
         return ""
-    if cell.data_type == "f":
-        return Lost(f"cell {cell.coordinate} holds a formula")
+    if cell.data_type == "f" and not isinstance(value, str):
+        return Lost(f"cell {cell.coordinate} holds a formula that was never calculated")
     if cell.data_type == "e" and value != "#N/A":  # pandas stores that answer as an error
         return Lost(f"cell {cell.coordinate} holds the error {value}")
     if isinstance(value, str):

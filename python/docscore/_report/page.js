@@ -52,7 +52,8 @@ function showScores() {
     const onclick = () => { Object.assign(state, { metric, bin: null }); showAll(); };
     return make("button", { className: "card", ariaPressed: metric === state.metric, onclick },
       make("span", { className: "figures" }, figures),
-      make("small", {}, facts.filter(Boolean).join(" · ")), make("code", {}, entry.signature));
+      make("small", {}, facts.filter(Boolean).join(" · ")), 
+      make("code", {}, entry.signature.split(/(?=\|)/).flatMap((part) => [part, make("wbr", {})])));
   });
   byId("scores").replaceChildren(...cards);
 }
@@ -89,7 +90,7 @@ function showConfusions() {
   const named = { "": "∅", " ": "␣", "\n": "↵", "\t": "⇥" };
   const code = (character) => `U+${character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
   const glyph = (tag, character) =>
-    make(tag, { title: character ? code(character) : "nothing" }, make("bdi", {},
+    make(character ? tag : "span", character ? { title: code(character) } : { title: "nothing", className: "soft" }, make("bdi", {},
       named[character] ?? (/[\p{C}\p{Z}]/u.test(character) ? code(character) : character.replace(/\p{M}/u, "◌$&"))));
   const blocks = data.systems.flatMap((system, at) => {
     const pairs = system.confusions.slice(0, paired ? 8 : 16).map(([reference, prediction, n]) =>
@@ -142,7 +143,8 @@ function marked(text, marks, tag) {
     // A combining mark is drawn on its base, so the two are highlighted together.
     while (start > at && /\p{M}/u.test(characters[start] ?? "")) start--;
     while (/\p{M}/u.test(characters[end] ?? "")) end++;
-    element.append(characters.slice(at, start).join(""), make(tag, {}, characters.slice(start, end).join("")));
+    const wrong = characters.slice(start, end).join("").replace(/^\n+$/, (breaks) => "↵\n".repeat(breaks.length));
+    element.append(characters.slice(at, start).join(""), make(tag, {}, wrong));
     at = end;
   }
   element.append(characters.slice(at).join(""));
