@@ -4,6 +4,9 @@ from . import _native
 from ._files import Dataset, load
 from ._metric import Metric
 from ._metrics.anls import anls, anlsl
+from ._metrics.answers import choice_accuracy, exact_match, token_f1
+from ._metrics.bleu import bleu
+from ._metrics.nested import anls_star
 from ._metrics.order import sequence_f1
 from ._metrics.pages import cer, crr, ned, ocrr, wer
 from ._native import distance, similarity
@@ -22,12 +25,16 @@ __all__ = [
     "Score",
     "align",
     "anls",
+    "anls_star",
     "anlsl",
+    "bleu",
     "cer",
+    "choice_accuracy",
     "compare",
     "crr",
     "distance",
     "distances",
+    "exact_match",
     "load",
     "metric",
     "ned",
@@ -35,5 +42,6 @@ __all__ = [
     "ocrr",
     "sequence_f1",
     "similarity",
+    "token_f1",
     "wer",
 ]

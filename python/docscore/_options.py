@@ -14,6 +14,7 @@ STEPS = (
     "nfkc",
     "punctuation",
     "kana",
+    "markup",
     "cjk",
 )
 

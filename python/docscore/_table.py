@@ -6,6 +6,9 @@ from typing import Any
 from . import _native
 from ._metric import Metric
 from ._metrics.anls import ANLS, ANLSL
+from ._metrics.answers import CHOICE_ACCURACY, EXACT_MATCH, TOKEN_F1
+from ._metrics.bleu import BLEU
+from ._metrics.nested import ANLS_STAR
 from ._metrics.order import SEQUENCE_F1
 from ._metrics.pages import CER, CRR, NED, OCRR, WER
 from ._options import choose, show
@@ -15,12 +18,17 @@ METRICS = {
     for definition in (
         ANLS,
         ANLSL,
+        ANLS_STAR,
         CRR,
         OCRR,
         CER,
         WER,
         NED,
         SEQUENCE_F1,
+        EXACT_MATCH,
+        TOKEN_F1,
+        CHOICE_ACCURACY,
+        BLEU,
     )
 }
 

@@ -13,7 +13,11 @@ class Tokenized:
 
     def __init__(self, definition: Definition, settings: Settings, tokenize: Tokenizer) -> None:
         self._normalize, self._tokenize = _native.Normalizer(settings["normalize"]), tokenize
-        self._kernel = definition.kernel({**settings, "normalize": ()})
+        # With `normalize=[]` a user's tokenizer has the last word, and so can do its own cleaning.
+        is_raw = settings["convention"] == "standard" and not settings["normalize"]
+        clean = () if is_raw else settings.get("clean")
+        self._clean = _native.Normalizer([*clean, "collapse"]) if clean else str
+        self._kernel = definition.kernel({**settings, "normalize": (), "clean": ()})
 
     def counts(self, predictions: Any, references: Any, workers: int | None) -> Floats:
         samples = map(self._numbered, range(len(predictions)), predictions, references)
@@ -54,4 +58,4 @@ class Tokenized:
             raise TypeError(
                 f"sample {index}: tokenize must return a list of texts, not {found!r:.60}"
             )
-        return [word for word in words if word.strip()]
+        return [word for word in map(self._clean, words) if word.strip()]

@@ -30,7 +30,7 @@ _CONVENTIONS = {
     "anls_star": _rule("lower collapse", "longer", "at-least", threshold=0.5),
     "inspect": _rule("lower", "raw", "distance-below", references_optional=True),
     "mp-docvqa": _rule("lower strip", "longer", "at-least", never_right=("", "none")),
-    "due": _rule("upper", "longer", "distance-below"),
+    "due": _rule("upper", "longer", "above-complement"),
     "lmms-eval-dude": _rule(
         "lower collapse", "longer", "at-least", never_right=("",), references_optional=True
     ),

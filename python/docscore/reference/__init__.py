@@ -6,7 +6,11 @@ nothing falls back on them.
 """
 
 from ._anls import anls, anlsl
+from ._answers import exact_match, token_f1
+from ._bleu import bleu
+from ._choice import choice_accuracy
 from ._edit import align, distance, distances, similarity
+from ._nested import anls_star
 from ._order import sequence_f1
 from ._pages import cer, crr, ned, ocrr, wer
 from ._text import normalize
@@ -14,15 +18,20 @@ from ._text import normalize
 __all__ = [
     "align",
     "anls",
+    "anls_star",
     "anlsl",
+    "bleu",
     "cer",
+    "choice_accuracy",
     "crr",
     "distance",
     "distances",
+    "exact_match",
     "ned",
     "normalize",
     "ocrr",
     "sequence_f1",
     "similarity",
+    "token_f1",
     "wer",
 ]

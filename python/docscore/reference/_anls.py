@@ -43,8 +43,10 @@ def pair_score(
         measured = [r] if denominator == "reference" else [p, r]
     share = levenshtein(p, r) / max(1, *map(len, measured))
 
-    if convention in ("anls", "inspect", "due"):
+    if convention in ("anls", "inspect"):
         return 1 - share if share < threshold else 0.0
+    if convention == "due":
+        return 1 - share if 1 - share > 1 - threshold else 0.0
     if convention == "vlmevalkit-mmlongbench":
         return 1 - share if 1 - share > threshold else 0.0
     return 1 - share if 1 - share >= threshold else 0.0

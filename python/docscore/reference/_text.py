@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
+from ._markup import markup
+
 HAN_AND_KANA = (
     "\u2e80-\u2fdf\u3005-\u3007\u3021-\u3029\u3038-\u303b\u3040-\u30ff\u31f0-\u31ff\u3400-\u4dbf"
     "\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U0001aff0-\U0001b16f\U00020000-\U0003ffff"
@@ -29,6 +31,7 @@ STEPS: dict[str, Callable[[str], str]] = {
     "nfkc": lambda text: unicodedata.normalize("NFKC", text),
     "punctuation": lambda text: "".join(c for c in text if unicodedata.category(c)[0] != "P"),
     "kana": lambda text: text.translate(_HIRAGANA),
+    "markup": markup,
     "cjk": _cjk,
 }
 

@@ -3,6 +3,7 @@
 mod borrow;
 mod columns;
 mod kernel;
+mod nested;
 mod runtime;
 mod settings;
 mod text;
@@ -11,6 +12,8 @@ mod text;
 mod _native {
     #[pymodule_export]
     use crate::kernel::Kernel;
+    #[pymodule_export]
+    use crate::nested::Nested;
     #[pymodule_export]
     use crate::runtime::{cpu_levels, use_cpu_level};
     #[pymodule_export]

@@ -1,19 +1,20 @@
 //! From the settings of Python's table of metrics to a metric of the core.
 
 use docscore_core::metrics::{
-    Anls, Anlsl, Denominator, Edits, Hits, Keep, Matching, Per, Recognition, SequenceF1,
-    SequenceMatch, Texts,
+    Anls, Anlsl, Blanks, Bleu, Choice, Comparison, Denominator, Edits, Hits, Keep, Matching,
+    Overlap, Per, Recognition, SequenceF1, SequenceMatch, Tally, Texts,
 };
 use docscore_core::{Metric, Normalizer, Step, Unit};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-pub const UNITS: [(&str, Unit); 4] = [
+pub const UNITS: [(&str, Unit); 5] = [
     ("char", Unit::Char),
     ("grapheme", Unit::Grapheme),
     ("word", Unit::Word),
     ("jiwer-word", Unit::JiwerWord),
+    ("spaced-word", Unit::SpacedWord),
 ];
 
 pub struct Settings<'py>(pub Bound<'py, PyDict>);
@@ -55,6 +56,15 @@ impl<'py> Settings<'py> {
                     threshold: self.get("threshold")?,
                 })
             }
+            "overlap" => Box::new(self.overlap()?),
+            "choice" => {
+                Box::new(Choice { normalizer: self.normalizer()?, extract: self.get("extract")? })
+            }
+            "bleu" => {
+                let Texts { normalizer, unit } = self.texts()?;
+                Box::new(Bleu { normalizer, unit })
+            }
+            "tally" => Box::new(Tally(self.texts()?)),
             _ => return Err(PyValueError::new_err(format!("no kernel is called {family:?}"))),
         })
     }
@@ -74,13 +84,33 @@ impl<'py> Settings<'py> {
             ("above", SimilarityAbove),
             ("distance-below", DistanceBelow),
         ];
+        let (threshold, keep): (f64, String) = (self.get("threshold")?, self.get("keep")?);
+        let (threshold, keep) = match keep.as_str() {
+            // Unlike "distance-below" only in how it rounds.
+            "above-complement" => (1.0 - threshold, SimilarityAbove),
+            keep => (threshold, choose("keep", keep, &rules)?),
+        };
         Ok(Anls {
             normalizer: self.normalizer()?,
             denominator: self.choice("denominator", &denominators)?,
-            threshold: self.get("threshold")?,
-            keep: self.choice("keep", &rules)?,
+            threshold,
+            keep,
             never_right: self.get("never_right")?,
             references_optional: self.get("references_optional")?,
+        })
+    }
+
+    fn overlap(&self) -> PyResult<Overlap> {
+        use Blanks::{Agree, Disagree, Unanswerable};
+        use Comparison::{Contained, Equal, F1};
+        let blanks = [("agree", Agree), ("disagree", Disagree), ("unanswerable", Unanswerable)];
+        let f1 = F1(self.choice("unit", &UNITS)?);
+        let comparisons = [("equal", Equal), ("contained", Contained), ("f1", f1)];
+        let steps: [Vec<String>; 2] = [self.get("normalize")?, self.get("clean")?];
+        Ok(Overlap {
+            normalizer: normalizer(&steps.concat())?,
+            comparison: self.choice("compare", &comparisons)?,
+            blanks: self.choice("blanks", &blanks)?,
         })
     }
 

@@ -8,6 +8,10 @@ use crate::Interrupted;
 pub const MAX_TEXT: usize = 10_000_000;
 /// The most items in a list that is matched against another.
 pub const MAX_ITEMS: usize = 2_000;
+/// The most levels of a nested answer.
+pub const MAX_DEPTH: usize = 100;
+/// The most values and keys in a nested answer.
+pub const MAX_VALUES: usize = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {
@@ -24,6 +28,13 @@ pub enum Problem {
     TextTooLong(usize),
     ListTooLong(usize),
     MixedItems,
+    NoItems,
+    NotAnOption,
+    TooDeep,
+    TooManyValues,
+    NoOptions,
+    PredictedOptions,
+    Malformed,
 }
 
 impl fmt::Display for Problem {
@@ -37,6 +48,19 @@ impl fmt::Display for Problem {
             }
             Self::ListTooLong(n) => write!(f, "a list of {n} items is over the limit of 2,000"),
             Self::MixedItems => write!(f, "lines of text are mixed with integer ids"),
+            Self::NoItems => write!(f, "both lists are empty, and DUDE has no score for that"),
+            Self::NotAnOption => {
+                write!(f, "with extract=True a reference must name one option, such as B or (2)")
+            }
+            Self::TooDeep => write!(f, "the nesting is over the limit of 100 levels"),
+            Self::TooManyValues => {
+                write!(f, "a nested answer is over the limit of 10,000,000 values")
+            }
+            Self::NoOptions => write!(f, "the reference has an empty set of alternatives"),
+            Self::PredictedOptions => {
+                write!(f, "a tuple holds a reference's alternatives; a prediction takes lists")
+            }
+            Self::Malformed => write!(f, "the marks do not make one nested answer"),
         }
     }
 }

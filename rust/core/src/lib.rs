@@ -23,7 +23,7 @@ pub use bumpalo::Bump;
 pub use context::Context;
 pub use cpu::Level;
 pub use edit::{Edit, Run};
-pub use error::{Error, MAX_ITEMS, MAX_TEXT, Problem};
+pub use error::{Error, MAX_DEPTH, MAX_ITEMS, MAX_TEXT, MAX_VALUES, Problem};
 pub use metrics::{Metric, Shape};
 pub use normalize::{Normalizer, Step};
 pub use scorer::{Score, Scorer};

@@ -16,6 +16,8 @@ pub enum Unit {
     Word,
     /// As jiwer splits: at a space, or at two or more whitespace characters of any kind.
     JiwerWord,
+    /// Whitespace alone separates words.
+    SpacedWord,
 }
 
 /// Whether a character is in one of the Han or kana blocks, or is a Han mark or numeral.
@@ -53,7 +55,8 @@ impl Unit {
         match self {
             Self::Char => (0..text.len()).try_for_each(|at| each(text.slice(at..at + 1))),
             Self::Grapheme => graphemes(text, each),
-            Self::Word => with_symbols!(text, symbols => words(symbols, each)),
+            Self::Word => with_symbols!(text, symbols => words(symbols, is_own_word, each)),
+            Self::SpacedWord => with_symbols!(text, symbols => words(symbols, |_| false, each)),
             Self::JiwerWord => with_symbols!(text, symbols => jiwer_words(symbols, each)),
         }
     }
@@ -76,6 +79,7 @@ fn graphemes<'a>(
 #[inline]
 fn words<'a, T: Symbol>(
     symbols: &'a [T],
+    is_own_word: impl Fn(u32) -> bool,
     mut each: impl FnMut(Text<'a>) -> Result<(), Interrupted>,
 ) -> Result<(), Interrupted> {
     let mut start = 0;

@@ -2,13 +2,23 @@
 
 mod anls;
 mod anlsl;
+mod bleu;
+mod choice;
+mod overlap;
 mod page;
 mod sequence;
+mod star;
+mod tally;
 
 pub use anls::{Anls, Denominator, Keep};
 pub use anlsl::{Anlsl, Matching};
+pub use bleu::Bleu;
+pub use choice::Choice;
+pub use overlap::{Blanks, Comparison, Overlap};
 pub use page::{Edits, Hits, Per, Recognition, Texts};
 pub use sequence::{SequenceF1, SequenceMatch};
+pub use star::{AnlsStar, Decision, Mark};
+pub use tally::Tally;
 
 use crate::{Context, Interrupted, MAX_ITEMS, MAX_TEXT, Problem, Sample, Samples};
 
@@ -24,7 +34,7 @@ pub enum Shape {
     Page,
     /// Two lists of texts, of at most [`MAX_ITEMS`] each.
     List,
-    /// Two sequences of lines, or of integer ids.
+    /// Two sequences of lines, of integer ids, or of the parts of a nested answer.
     Sequence,
 }
 

@@ -1,9 +1,13 @@
 //! What each step does, to any text. Lone surrogates pass through unchanged.
 
+mod cleaning;
+mod markup;
+
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick, is_nfkc_quick};
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
+use self::cleaning::Cleaning;
 use crate::Interrupted;
 use crate::text::{is_space, trim};
 use crate::units::is_han_or_kana;
@@ -29,6 +33,10 @@ pub enum Step {
     Kana,
     /// Drops each space that is next to Han, kana or a CJK mark.
     CjkSpaces,
+    /// Drops the marks of Markdown and HTML.
+    Markup,
+    /// A step of another scorer.
+    Clean(Cleaning),
 }
 
 const SPACE: u32 = b' ' as u32;
@@ -48,6 +56,15 @@ impl Step {
             "nfkc" => &[Self::Nfkc],
             "punctuation" => &[Self::Punctuation],
             "kana" => &[Self::Kana],
+            "markup" => &[Self::Markup],
+            "ascii-marks" => &[Self::Clean(Cleaning::AsciiMarks)],
+            "all-marks" => &[Self::Clean(Cleaning::AllMarks)],
+            "longbench-marks" => &[Self::Clean(Cleaning::LongBenchMarks)],
+            "articles" => &[Self::Clean(Cleaning::Articles)],
+            "mlqa-words" => &[Self::Clean(Cleaning::MlqaWords)],
+            "final-stops" => &[Self::Clean(Cleaning::FinalStops)],
+            "jdocqa" => &[Self::Clean(Cleaning::Jdocqa)],
+            "13a" => &[Self::Clean(Cleaning::Words13a)],
             "cjk" => &[Self::Nfkc, Self::Casefold, Self::Collapse, Self::CjkSpaces],
             _ => return None,
         })
@@ -76,6 +93,8 @@ impl Step {
             Self::Nfc | Self::Nfkc => self.compose(codes, out, watch)?,
             Self::Punctuation => out.extend(codes.iter().filter(|&&code| !is_punctuation(code))),
             Self::Kana => out.extend(codes.iter().map(|&code| hiragana(code))),
+            Self::Markup => markup::apply(codes, out, watch)?,
+            Self::Clean(cleaning) => cleaning.apply(codes, out),
             Self::CjkSpaces => {
                 let cjk_at = |at: usize| codes.get(at).is_some_and(|&code| is_cjk(code));
                 let kept = |&at: &usize| {
@@ -120,6 +139,19 @@ impl Step {
         }
         Ok(())
     }
+}
+
+/// The character if it is ASCII, and a byte that is not ASCII otherwise.
+#[inline(always)]
+fn ascii(code: u32) -> u8 {
+    code.min(0x80) as u8
+}
+
+/// The length of `word`, if `codes` starts with it.
+#[inline(always)]
+fn spelled(codes: &[u32], word: &str) -> Option<usize> {
+    let next = |at: usize, char: char| (codes.get(at) == Some(&char.into())).then_some(at + 1);
+    word.chars().try_fold(0, next)
 }
 
 pub fn combining_class(code: u32) -> u8 {
@@ -173,7 +205,7 @@ fn casefold(char: char) -> impl Iterator<Item = char> {
 pub fn is_punctuation(code: u32) -> bool {
     match char::from_u32(code) {
         Some(char) if char.is_ascii() => char.is_ascii_punctuation() && !"$+<=>^`|~".contains(char),
-        Some('\u{3400}'..='\u{A48F}') | None => false,
+        Some('ぁ'..='ゟ' | 'ァ'..='ヺ' | '\u{3400}'..='\u{A48F}') | None => false,
         Some(char) => char.general_category_group() == GeneralCategoryGroup::Punctuation,
     }
 }

@@ -1,0 +1,133 @@
+"""Exact match, token F1 and multiple choice."""
+
+from collections.abc import Iterable, Mapping
+
+from .._definition import Definition, Settings, native
+from .._metric import Metric
+from .._options import TOKENIZE, flag, steps
+from .._score import Score
+from .._types import References, Steps, Texts, Tokenizer
+
+
+def _rule(normalize: str, clean: str, blanks: str, **others: object) -> Settings:
+    # `clean` follows `normalize`; behind a tokenizer, it works on each word.
+    split = {"normalize": tuple(normalize.split()), "clean": tuple(clean.split())}
+    return {**split, "blanks": blanks, "tokenize": None, **others}
+
+
+def _jieba(text: str) -> Iterable[str]:
+    try:
+        import jieba  # type: ignore[import-untyped]
+    except ImportError:
+        raise ValueError("convention longbench-zh needs jieba: pip install jieba") from None
+    return list(jieba.cut(text))
+
+
+_SCORERS = {
+    "squad": _rule("lower", "ascii-marks articles collapse", "disagree"),
+    "squad-v2": _rule("lower", "ascii-marks articles collapse", "unanswerable"),
+    "mlqa-zh": _rule("lower", "all-marks mlqa-words collapse", "disagree"),
+    "jsquad": _rule("lower", "final-stops collapse", "unanswerable", unit="char"),
+}
+
+
+def _mean_rates(totals: Mapping[str, float]) -> dict[str, float]:
+    return {name: totals[name] / totals["n"] for name in ("precision", "recall")}
+
+
+EXACT_MATCH = Definition(
+    "exact_match",
+    "answer",
+    native("overlap", compare="equal", unit="char"),
+    {"normalize": steps("strip")},
+    {
+        "standard": {"clean": (), "blanks": "agree"},
+        **_SCORERS,
+        "jdocqa": _rule("", "jdocqa strip nfkc", "agree", compare="contained"),
+    },
+)
+TOKEN_F1 = Definition(
+    "token_f1",
+    "answer",
+    native("overlap", compare="f1", unit="spaced-word"),
+    {"tokenize": TOKENIZE, "normalize": steps("nfkc", "lower")},
+    {
+        "standard": {"clean": ("all-marks", "articles"), "blanks": "agree", "unit": "word"},
+        **_SCORERS,
+        "longbench-zh": _rule("", "lower longbench-marks nospace", "disagree", tokenize=_jieba),
+    },
+    counts=("sum", "precision", "recall"),
+    rates=_mean_rates,
+)
+CHOICE_ACCURACY = Definition(
+    "choice_accuracy",
+    "answer",
+    native("choice"),
+    {"extract": flag(False), "normalize": steps("strip")},
+    counts=("sum", "unreadable"),
+)
+
+
+def exact_match(
+    predictions: Texts,
+    references: References,
+    *,
+    convention: str = "standard",
+    normalize: Steps | None = None,
+    workers: int | None = None,
+) -> Score:
+    """The share of predictions that equal one of their references after normalising.
+
+    Args:
+        convention: "standard", "squad", "squad-v2", "mlqa-zh", "jsquad" or "jdocqa".
+        normalize: Steps in place of strip.
+        workers: The most threads to use; by default the cores that this process may use.
+    """
+    metric = Metric(EXACT_MATCH, {"convention": convention, "normalize": normalize})
+    return metric(predictions, references, workers=workers)
+
+
+def token_f1(
+    predictions: Texts,
+    references: References,
+    *,
+    convention: str = "standard",
+    tokenize: Tokenizer | None = None,
+    normalize: Steps | None = None,
+    workers: int | None = None,
+) -> Score:
+    """The F1 of shared words, without punctuation and English articles, against the best reference.
+
+    Whitespace separates words, and each Han, kana or Thai character is one.
+
+    Args:
+        convention: "standard", "squad", "squad-v2", "mlqa-zh", "jsquad" or "longbench-zh".
+        tokenize: A function from a normalised text to its words, such as `jieba.lcut`. They lose
+            punctuation and articles too, unless `normalize=[]`.
+        normalize: Steps in place of nfkc, lower.
+        workers: The most threads to use; by default the cores that this process may use.
+    """
+    options = {"convention": convention, "tokenize": tokenize, "normalize": normalize}
+    return Metric(TOKEN_F1, options)(predictions, references, workers=workers)
+
+
+def choice_accuracy(
+    predictions: Texts,
+    references: References,
+    *,
+    convention: str = "standard",
+    extract: bool = False,
+    normalize: Steps | None = None,
+    workers: int | None = None,
+) -> Score:
+    """The share of replies that choose the true option.
+
+    Args:
+        convention: Only "standard".
+        extract: Read the option's letter or digit out of replies such as "(B)", "Answer: b" and
+            "Ｂ.". A reply without one is wrong, and counted in `details["unreadable"]`.
+        normalize: Steps in place of strip.
+        workers: The most threads to use; by default the cores that this process may use.
+    """
+    options = {"convention": convention, "extract": extract, "normalize": normalize}
+    return Metric(CHOICE_ACCURACY, options)(predictions, references, workers=workers)

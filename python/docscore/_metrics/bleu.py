@@ -1,0 +1,59 @@
+"""BLEU."""
+
+from collections.abc import Mapping
+
+from .._definition import Definition, native
+from .._metric import Metric
+from .._options import AVERAGE, TOKENIZE, steps
+from .._score import Score
+from .._types import Average, References, Steps, Texts, Tokenizer
+
+_ORDERS = range(1, 5)
+
+
+def _precisions(totals: Mapping[str, float]) -> dict[str, float]:
+    return {
+        f"precision_{n}": totals[f"matches_{n}"] / max(totals[f"ngrams_{n}"], 1) for n in _ORDERS
+    }
+
+
+BLEU = Definition(
+    "bleu",
+    "answer",
+    native("bleu", unit="word"),
+    {"tokenize": TOKENIZE, "normalize": steps(), "average": AVERAGE},
+    {"standard": {}, "sacrebleu": {"tokenize": None, "normalize": ("13a",), "unit": "spaced-word"}},
+    counts=(
+        "prediction_length",
+        "reference_length",
+        *(f"{count}_{n}" for count in ("matches", "ngrams") for n in _ORDERS),
+    ),
+    rates=_precisions,
+)
+
+
+def bleu(
+    predictions: Texts,
+    references: References,
+    *,
+    convention: str = "standard",
+    tokenize: Tokenizer | None = None,
+    normalize: Steps | None = None,
+    average: Average = "pooled",
+    workers: int | None = None,
+) -> Score:
+    """Corpus BLEU-4, from 0 to 1. The samples are smoothed sentence BLEU.
+
+    Whitespace separates words, and each Han, kana or Thai character is one. `references` has an
+    item per sample, not one per set of references as in sacrebleu.
+
+    Args:
+        convention: "standard", or "sacrebleu" for its default words (13a).
+        tokenize: A function from a normalised text to its words, such as MeCab's.
+        normalize: Steps for each text; by default none.
+        average: "pooled" is corpus BLEU; "mean" averages the samples.
+        workers: The most threads to use; by default the cores that this process may use.
+    """
+    options = {"tokenize": tokenize, "normalize": normalize, "average": average}
+    metric = Metric(BLEU, {"convention": convention, **options})
+    return metric(predictions, references, workers=workers)

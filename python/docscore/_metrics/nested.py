@@ -1,0 +1,45 @@
+"""ANLS* for nested answers."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from .. import _native
+from .._definition import Definition, Settings
+from .._metric import Metric
+from .._score import Score
+from .._types import Floats
+
+
+class _Kernel:
+    """The core's reader of nested answers, as a mean."""
+
+    def __init__(self, settings: Settings) -> None:
+        nested = _native.Nested()
+        self.counts, self.one = nested.counts, nested.one
+
+    def values(self, totals: Floats, samples: float) -> Floats:
+        return totals[:, 0] / samples
+
+    def samples(self, counts: Floats) -> Floats:
+        return counts[:, 0].copy()
+
+
+ANLS_STAR = Definition("anls_star", "nested", _Kernel, {}, {"standard": {}, "anls_star": {}})
+
+
+def anls_star(
+    predictions: Iterable[Any],
+    references: Iterable[Any],
+    *,
+    convention: str = "standard",
+    workers: int | None = None,
+) -> Score:
+    """ANLS* of answers made of texts, numbers, None, lists and dicts.
+
+    In a reference a tuple holds alternatives, as does a list of texts against one predicted text.
+
+    Args:
+        convention: "standard" or "anls_star". Both give the numbers of the `anls_star` package.
+        workers: The most threads to use; by default the cores that this process may use.
+    """
+    return Metric(ANLS_STAR, {"convention": convention})(predictions, references, workers=workers)

@@ -1,0 +1,1 @@
+"""Drop-in modules: another scorer's functions, with its arguments, defaults and results."""

@@ -1,0 +1,152 @@
+//! Multiple choice: the option that a reply names.
+
+use super::{Metric, Shape};
+use crate::{Context, Interrupted, Normalizer, Problem, Sample, Text};
+
+/// What announces the answer.
+const CUES: [&str; 9] =
+    ["answer", "option is", "choice is", "答案", "正解", "答え", "回答", "解答", "正答"];
+/// What may follow a cue: one of the first row, then one of the second, with marks around them.
+const LINKS: [&[&str]; 2] =
+    [&["is", "は", "是", "为", "為"], &["option", "choice", "选项", "選項", "選択肢"]];
+const MARKS: &str = " \t\r\n:*_#>$`'\"([{「【、";
+
+/// Whether the option named is a true one. The second count is 1 if the reply names none.
+pub struct Choice {
+    pub normalizer: Normalizer,
+    /// Reads an option's label out of each text, instead of comparing whole texts.
+    pub extract: bool,
+}
+
+impl Metric for Choice {
+    fn shape(&self) -> Shape {
+        Shape::Answer
+    }
+
+    fn width(&self) -> usize {
+        2
+    }
+
+    fn check(&self, sample: Sample) -> Result<(), Problem> {
+        Shape::Answer.check(sample)?;
+        match self.extract && sample.references.iter().any(|&text| label(text).is_none()) {
+            true => Err(Problem::NotAnOption),
+            false => Ok(()),
+        }
+    }
+
+    fn count<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+        counts: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        let prediction = cx.normalize(&self.normalizer, sample.prediction[0])?;
+        let chosen = self.extract.then(|| label(prediction));
+        counts[1] = (chosen == Some(None)).into();
+        for &reference in sample.references {
+            cx.tick(reference.len())?;
+            let is_right = match chosen {
+                Some(chosen) => chosen == label(reference),
+                None => prediction == cx.normalize(&self.normalizer, reference)?,
+            };
+            counts[0] = counts[0].max(is_right.into());
+        }
+        Ok(())
+    }
+}
+
+/// The letter, as a capital, or the digit that a text chooses: the one after its last cue, else
+/// the one it starts with, else its only capital in brackets.
+fn label(text: Text) -> Option<char> {
+    let reply = Reply(text.codes().map(narrow).collect());
+    let mut cues = (0..reply.0.len()).rev().filter_map(|at| reply.cue(at));
+    let found = cues.find_map(|at| reply.label(at, true)).or_else(|| reply.label(0, false));
+    let label = match found {
+        Some(at) => (!reply.offers_another(at)).then(|| reply.at(at)),
+        None => reply.bracketed(),
+    };
+    label.map(|label| label.to_ascii_uppercase())
+}
+
+/// Full-width and circled characters as ASCII.
+fn narrow(code: u32) -> char {
+    let code = match code {
+        0xFF01..=0xFF5E => code - 0xFEE0,
+        0x2460..=0x2468 => code - 0x2460 + u32::from('1'),
+        0x3000 | 0xA0 => ' '.into(),
+        0x2019 => '\''.into(),
+        _ => code,
+    };
+    char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+struct Reply(Vec<char>);
+
+impl Reply {
+    fn at(&self, at: usize) -> char {
+        self.0.get(at).copied().unwrap_or_default()
+    }
+
+    fn is_alphanumeric(&self, at: usize) -> bool {
+        self.at(at).is_ascii_alphanumeric()
+    }
+
+    fn skip(&self, from: usize, marks: &str) -> usize {
+        (from..self.0.len()).find(|&at| !marks.contains(self.0[at])).unwrap_or(self.0.len())
+    }
+
+    /// The end of the first of `words` that stands at `at`, in either case and not within a word.
+    fn word(&self, at: usize, words: &[&str]) -> Option<usize> {
+        words.iter().find_map(|word| {
+            let next =
+                |at: usize, char| (self.at(at).to_ascii_lowercase() == char).then_some(at + 1);
+            let end = word.chars().try_fold(at, next)?;
+            (!(self.is_alphanumeric(end - 1) && self.is_alphanumeric(end))).then_some(end)
+        })
+    }
+
+    /// The end of a cue that starts at `at`.
+    #[inline]
+    fn cue(&self, at: usize) -> Option<usize> {
+        let may_start = matches!(self.0[at], 'a' | 'A' | 'o' | 'O' | 'c' | 'C' | '回'..='解');
+        may_start.then(|| self.word(at, &CUES))?
+    }
+
+    /// The place of a label that follows `at`, after marks and linking words.
+    fn label(&self, at: usize, is_cued: bool) -> Option<usize> {
+        let at = LINKS.iter().fold(self.skip(at, MARKS), |at, words| {
+            self.word(at, words).map_or(at, |end| self.skip(end, MARKS))
+        });
+        // As in "I'm", "e.g." and "3.5".
+        let is_joined = self.is_alphanumeric(at + 1)
+            || ".,'-".contains(self.at(at + 1)) && self.is_alphanumeric(at + 2);
+        // As in "a cat" and "I think". After a cue, "B because" is a choice all the same.
+        let starts_phrase = self.is_alphanumeric(self.skip(at + 1, " "))
+            && !(is_cued && matches!(self.at(at), 'A'..='H' | 'J'..='Z'));
+        (self.is_alphanumeric(at) && !is_joined && !starts_phrase).then_some(at)
+    }
+
+    /// Whether the label at `at` has a rival, as in "A or B" and "(A), (C)".
+    fn offers_another(&self, at: usize) -> bool {
+        let joints = ["or", "and", ",", "/", "&", "、", "和", "或", "と", "か"];
+        self.word(self.skip(at + 1, " )]*"), &joints).is_some_and(|end| {
+            let other = self.skip(end, " ([*");
+            let kind = |at| (self.at(at).is_ascii_uppercase(), self.at(at).is_ascii_digit());
+            self.is_alphanumeric(other)
+                && !self.is_alphanumeric(other + 1)
+                && kind(other) == kind(at)
+                && self.at(other) != 'I'
+        })
+    }
+
+    fn bracketed(&self) -> Option<char> {
+        let mut capitals = self.0.windows(3).filter_map(|window| match *window {
+            ['(', label, ')'] | ['[', label, ']'] | ['{', label, '}'] => {
+                label.is_ascii_uppercase().then_some(label)
+            }
+            _ => None,
+        });
+        capitals.next().filter(|&first| capitals.all(|other| other == first))
+    }
+}
