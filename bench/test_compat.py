@@ -52,7 +52,7 @@ def test_anls_star_with_its_flags(race, workload):
     predictions, truths = (list(map(invoice, side)) for side in part(workload("lists"), 0.003))
 
     def scores(module):
-        pairs = zip(truths, predictions, strict=True)
+        pairs = list(zip(truths, predictions, strict=True))
         return lambda: [module.anls_score(*pair, True, True)[0] for pair in pairs]
 
     label = "lists as records, compat.anls_star with both flags"

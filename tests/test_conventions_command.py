@@ -5,7 +5,7 @@ import json
 import docscore as ds
 import pytest
 from click.testing import CliRunner
-from docscore._cli import main
+from docscore._cli import commands
 from docscore._table import METRICS
 
 SAMPLES = [
@@ -26,7 +26,7 @@ def run(tmp_path):
 
     def run(*flags, files=(path,)):
         result = CliRunner().invoke(
-            main, ["score", *map(str, files), "--convention", "all", *flags]
+            commands, ["score", *map(str, files), "--convention", "all", *flags]
         )
         assert result.exit_code == 0, result.output
         return result.stdout

@@ -66,7 +66,13 @@ def _evaluate(gold_path: Path, submission_path: Path, threshold: float) -> dict[
         except (TypeError, ValueError) as error:
             raise ValueError(str(error).replace("sample 0", f"question {key!r}", 1)) from None
         total += score  # In turn, as the original adds: `sum` may round otherwise.
-        samples[key] = dict(score=score, question=row["question"], gt=labels, det=answer, info="")
+        samples[key] = {
+            "score": score,
+            "question": row["question"],
+            "gt": labels,
+            "det": answer,
+            "info": "",
+        }
     return {
         "result": {"score": total / max(len(samples), 1)},
         "scores_by_types": {"answer_types": {}, "evidence_types": {}, "operation_types": {}},
