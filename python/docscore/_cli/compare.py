@@ -74,6 +74,7 @@ def command(
             name: entries.sliced(_entry, [system.scores[name] for system in systems], slices)
             for name in chosen
         }
+    notes += entries.cautions(compared)
     columns: dict[str, Any] = {
         "prediction_a": first.predictions,
         "prediction_b": second.predictions,

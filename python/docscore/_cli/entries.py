@@ -16,6 +16,7 @@ from .slices import Slices
 from .terminal import clip, print_table, printable
 
 _FORMAT = 1
+_FEW = 30
 
 
 def score_entry(score: ds.Score) -> Entry:
@@ -42,6 +43,15 @@ def sliced(entry_of: Callable[..., Entry], scores: Sequence[ds.Score], slices: S
             for field, groups in slices.items()
         }
     return entry
+
+
+def cautions(entries: Mapping[str, Entry]) -> list[str]:
+    """A note if any of the intervals rests on too few samples."""
+    entry = next(iter(entries.values()))
+    parts = [part for groups in entry.get("by", {}).values() for part in groups.values()]
+    if any(1 < part["n"] < _FEW for part in (entry, *parts)):
+        return [f"Intervals over fewer than {_FEW} samples tend to be too narrow."]
+    return []
 
 
 def print_document(**fields: Any) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ import click
 import docscore as ds
 
 from .._files import Dataset, InputError, load
+from .._files.loading import collector_paused
 from .._table import METRICS
 from .terminal import progress
 
@@ -50,8 +52,10 @@ class Source:
     options: dict[str, Any]
 
     def load(self, *fields: str) -> Dataset:
-        with progress(f"Reading {self.predictions}"):
-            return load(self.predictions, self.references, fields=fields, **self.options)
+        with progress(f"Reading {self.predictions}"), collector_paused():
+            data = load(self.predictions, self.references, fields=fields, **self.options)
+            gc.freeze()  # the samples live until the command ends, so never search them for cycles
+        return data
 
 
 def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:

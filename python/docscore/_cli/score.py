@@ -55,6 +55,7 @@ def command(
             name: entries.sliced(entries.score_entry, [score], slices)
             for name, score in scores.items()
         }
+    data.notes.extend(entries.cautions(scored))
     output.write_samples(data, {name: score.samples for name, score in scores.items()})
     output.write_page(Report([System(data, scores)], scored, data.notes, slices))
     if output.json:

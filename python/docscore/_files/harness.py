@@ -21,9 +21,9 @@ class Harness:
     name: str
     convention: str
     recognises: Callable[[Table], bool]
+    reference: str
     #: The prediction that the harness itself scores, for each row.
     predictions: Callable[[Table], list[Any]] | None = None
-    reference: str | None = None
     id: str | None = None
     #: The references are Python's spelling of a list.
     spells_lists: bool = False
@@ -101,43 +101,42 @@ def _is_vlmevalkit(table: Table) -> bool:
     )
 
 
-INSPECT = Harness("an Inspect log", "inspect", _is_inspect, _inspect_predictions, "target", "id")
-DUDE = Harness("DUDE ground truth", "dude", _is_dude, reference="answers")
-RRC = Harness("RRC ground truth", "rrc", _is_rrc, reference="answers")
+INSPECT = Harness("an Inspect log", "inspect", _is_inspect, "target", _inspect_predictions, "id")
+DUDE = Harness("DUDE ground truth", "dude", _is_dude, "answers")
 JDOCQA = Harness(
     "JDocQA annotations",
     "jdocqa",
     lambda table: table.has("answer_type", "pdf_name", "original_answer"),
-    reference="answer",
+    "answer",
 )
 _HARNESSES = (
     INSPECT,
     DUDE,
-    RRC,
+    Harness("RRC ground truth", "rrc", _is_rrc, "answers"),
     JDOCQA,
     Harness(
         "an lmms-eval log",
         "lmms-eval",
         lambda table: table.has("doc_id", "filtered_resps"),
-        _lmms_eval_predictions,
         "target",
-        "doc_id",
+        _lmms_eval_predictions,
+        id="doc_id",
         spells_lists=True,
     ),
     Harness(
         "llm-jp-eval-mm predictions",
         "jdocqa",
         lambda table: table.has("question_id", "text", "answer", "input_text"),
-        lambda table: table.column("text"),
         "answer",
+        lambda table: table.column("text"),
     ),
     Harness(
         "a VLMEvalKit sheet",
         "vlmevalkit",
         _is_vlmevalkit,
-        lambda table: table.column("prediction"),
         "answer",
-        "index",
+        lambda table: table.column("prediction"),
+        id="index",
         spells_lists=True,
     ),
 )

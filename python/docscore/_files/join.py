@@ -6,17 +6,54 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from . import fields
+import numpy as np
+
+from . import fields, harness
 from .table import InputError, Table, counted, first_few
 
 
-def own_ids(table: Table, name: str | None) -> list[str] | None:
+class Join:
+    """Rows of predictions, put in the order of the references' rows. One table may hold both."""
+
+    def __init__(self, given: Table, truth: Table, id: str | None, remedy: str | None) -> None:
+        self.given, self._truth = given, truth
+        self.ids: list[str] | None
+        self._rows: list[int | None] | None = None
+        if given is truth:
+            self.ids = _own_ids(truth, id)
+        else:
+            own, other = (id, id) if id else _id_fields(given, truth)
+            given_ids, self.ids = _unique_ids(given, own), _unique_ids(truth, other)
+            self._rows = pair(given_ids, given.source, self.ids, truth.source, remedy)
+
+    def aligned(self, column: list[Any]) -> list[Any]:
+        """A column of the predictions' table, with None for a sample that it lacks."""
+        if self._rows is None:
+            return column.copy()
+        return [None if row is None else column[row] for row in self._rows]
+
+    def column(self, name: str) -> list[Any]:
+        """A column of the references' table, or else of the predictions'."""
+        given, truth = self.given, self._truth
+        if (column := truth.get(name)) is not None:
+            return column
+        if given is not truth and given.get(name) is None:
+            raise InputError(
+                f"neither file has a field {name!r}; in {given.source} {given.listing()}; "
+                f"in {truth.source} {truth.listing()}"
+            )
+        return self.aligned(given.column(name))
+
+
+def _own_ids(table: Table, name: str | None) -> list[str] | None:
     """The ids of a file that is scored on its own, if it has any."""
+    if name is None and (known := harness.recognise(table)):
+        name = known.id
     names = [name] if name else table.find(*fields.IDS)
     refusals = []
     for candidate in names or table.find(*fields.LOOSE_IDS):
         try:
-            return unique_ids(table, candidate)
+            return _unique_ids(table, candidate)
         except InputError as refusal:
             refusals.append(refusal)
     if names:
@@ -24,8 +61,12 @@ def own_ids(table: Table, name: str | None) -> list[str] | None:
     return None
 
 
-def id_fields(first: Table, second: Table) -> tuple[str, str]:
+def _id_fields(first: Table, second: Table) -> tuple[str, str]:
     """The fields on which two files join: one that both have, else each file's own."""
+    is_jdocqa = harness.recognise(second) is harness.JDOCQA and not second.find(*fields.IDS)
+    if is_jdocqa and first.has("input_text"):
+        first.notes.append("Joined on the text of the question.")
+        return "input_text", "question"  # llm-jp-eval-mm's ids are only row numbers
     usual = fields.IDS + fields.LOOSE_IDS
     for table in (first, second):
         if not table.find(*usual):
@@ -45,23 +86,29 @@ def id_fields(first: Table, second: Table) -> tuple[str, str]:
     return own, other
 
 
-def unique_ids(table: Table, name: str) -> list[str]:
+def _unique_ids(table: Table, name: str) -> list[str]:
     column = table.column(name, "--id")
     try:
         ids = list(map(str.strip, column))
     except TypeError:
         ids = list(map(_as_id, column))
-    distinct = set(ids)
-    if "" in distinct:
+    if not all(ids):
         raise InputError(f"{table.where(ids.index(''))}: no id in the field {name!r}")
-    if len(distinct) < len(ids):
-        repeated = [each for each, count in Counter(ids).items() if count > 1]
+    if repeated := _repeated(ids):
         again = ids.index(repeated[0], ids.index(repeated[0]) + 1)
         raise InputError(
             f"{table.where(again)}: {counted(len(repeated), 'duplicate id')} in the field "
             f"{name!r}: {first_few(repeated)}; remove the repeats, or name another field with --id"
         )
     return ids
+
+
+def _repeated(ids: list[str]) -> list[str]:
+    # Sorting a million hashes is several times as fast as making a set.
+    hashes = np.sort(np.fromiter(map(hash, ids), np.int64, len(ids)))
+    if (hashes[1:] != hashes[:-1]).all():
+        return []
+    return [name for name, count in Counter(ids).items() if count > 1]
 
 
 def _as_id(value: Any) -> str:

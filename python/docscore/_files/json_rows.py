@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -47,7 +48,7 @@ def _read_lines(text: IO[str], table: Table) -> Table:
     while lines := text.readlines(1 << 16):
         numbers: Collection[int] = range(first, first + len(lines))
         first += len(lines)
-        records = _parse_tidy(lines)
+        records = _parse_together(lines)
         if records is None:
             filled = {n: line for n, line in zip(numbers, lines, strict=True) if not line.isspace()}
             records = [_parse_line(line, number, table.source) for number, line in filled.items()]
@@ -56,15 +57,19 @@ def _read_lines(text: IO[str], table: Table) -> Table:
     return table
 
 
-def _parse_tidy(lines: list[str]) -> list[dict[str, Any]] | None:
-    """Parse lines that each hold an object and no padding, in half the time of `json.loads`."""
+def _parse_together(lines: list[str]) -> list[dict[str, Any]] | None:
+    """Parse lines as one array, twice as fast as one by one. None unless each is an object.
+
+    A random mark between the lines proves that each held exactly one value.
+    """
+    mark = os.urandom(4).hex()
     try:
-        records, ends = zip(*map(DECODER.raw_decode, lines), strict=True)
+        values = DECODER.decode("[" + f',"{mark}",'.join(lines) + "]")
     except json.JSONDecodeError:
         return None
-    line_ends = len(lines) - (not lines[-1].endswith("\n"))
-    tidy = sum(ends) + line_ends == sum(map(len, lines)) and set(map(type, records)) == {dict}
-    return list(records) if tidy else None
+    records: list[dict[str, Any]] = values[::2]
+    one_each = len(records) == len(lines) and values[1::2] == [mark] * (len(lines) - 1)
+    return records if one_each and set(map(type, records)) == {dict} else None
 
 
 def _parse_line(line: str, number: int, source: str) -> dict[str, Any]:

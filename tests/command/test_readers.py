@@ -1,0 +1,259 @@
+"""Each format, saved in the ways that people save it, gives the same samples or says why not."""
+
+import csv
+import datetime
+import gzip
+import io
+import json
+import re
+import sys
+import zipfile
+
+import docscore as ds
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from docscore._files import spelled
+from hypothesis import given
+from hypothesis import strategies as st
+
+TEXTS = ["007", "1.50", "N/A", "None", "nan", "", " a, b; c", 'say "hi"', "東京\n都", "[1]", "it's"]
+ROWS = [
+    {"id": f"q{at}", "prediction": text, "references": [text, "x"]} for at, text in enumerate(TEXTS)
+]
+GRID = [list(ROWS[0])] + [[row["id"], row["prediction"], str(row["references"])] for row in ROWS]
+
+
+def delimited(rows=GRID, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **{"lineterminator": "\n"} | dialect).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(*sheets, formats=()):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    for cell, number_format in formats:
+        sheet[cell].number_format = number_format
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def parquet(columns):
+    pq.write_table(pa.table(columns), saved := io.BytesIO())
+    return saved.getvalue()
+
+
+LINES = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
+COLUMNS = {name: [row[name] for row in ROWS] for name in ROWS[0]}
+SAVED = {
+    "plain.jsonl": LINES,
+    "windows.jsonl": "\ufeff" + LINES.replace("\n", "\r\n"),
+    "powershell.jsonl": LINES.encode("utf-16"),
+    "padded.jsonl": "\n " + LINES.replace("\n", " \n\n").rstrip(),
+    "lines.json": LINES,
+    "lines.txt": LINES,
+    "array.jsonl": json.dumps(ROWS),
+    "array.json": ROWS,
+    "no-suffix": ROWS,
+    "jq.json": "".join(json.dumps(row, indent=2) + "\n" for row in ROWS),
+    "wrapped.json": {"model": "m", "accuracy": 0.5, "results": ROWS},
+    "minified.json": json.dumps({"data": ROWS, "runs": [{"seed": 1}]}),
+    "columns.json": COLUMNS,
+    "pandas.json": {name: dict(enumerate(column)) for name, column in COLUMNS.items()},
+    "keyed.json": {row["id"]: {k: v for k, v in row.items() if k != "id"} for row in ROWS},
+    "spelled.json": [row | {"references": str(row["references"])} for row in ROWS],
+    "plain.csv": delimited(),
+    "EXCEL.CSV": "\ufeff" + delimited().replace("\n", "\r\n"),
+    "mac.csv": delimited().replace("\n", "\r"),
+    "semicolons.csv": "sep=;\n" + delimited(delimiter=";"),
+    "quoted.tsv": delimited(delimiter="\t", quoting=csv.QUOTE_ALL),
+    "unicode.txt": delimited(delimiter="\t").encode("utf-16"),
+    "titled.csv": delimited([["Predictions", "", ""], ["Exported", "today"], [], *GRID]),
+    "gaps.csv": delimited([*GRID[:3], [], ["", "", ""], ["  "], *GRID[3:], ["", "", ""]]),
+    "grouped.csv": delimited([["", "Output", "Truth"], *GRID]),
+    "header.csv": delimited([["ID ", "Prediction ", "Ground Truth"], *GRID[1:]]),
+    "spaced.csv": delimited(quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "trailing.csv": delimited([GRID[0], *([*row, ""] for row in GRID[1:])]),
+    "indexed.csv": delimited([[at or "", *row] for at, row in enumerate(GRID)]),
+    "plain.xlsx": workbook(GRID),
+    "second-sheet.xlsx": workbook([["Notes"]], [["Run 4"], [], *GRID, []]),
+    "plain.parquet": parquet(COLUMNS | {"image": [{"bytes": b"\xff"}] * len(ROWS)}),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_every_way_of_saving_gives_the_same_samples(name, save):
+    data = ds.load(save(name, SAVED[name]))
+    assert (data.ids, data.predictions, data.references) == tuple(COLUMNS.values())
+    assert "1 empty prediction, scored as empty text." in data.notes
+
+
+@pytest.mark.parametrize("name", ["plain.jsonl", "array.json", "plain.csv", "plain.xlsx"])
+def test_standard_input_is_told_by_its_content(name, save, run):
+    with open(save(name, SAVED[name]), "rb") as file:
+        assert run.score("-", input=file.read()) == run.score(name)
+
+
+HEADER = "id,prediction,reference\n"
+ROW = '{"id": 1, "prediction": "a", "references": ["a"]}\n'
+REFUSED = {
+    "empty.csv": ("\n", "empty.csv is empty"),
+    "header.csv": (HEADER, "header.csv holds no samples"),
+    "comma.csv": (HEADER + '1,"a\nb",a\n2,1,000,1000\n', "comma.csv, line 4: 4 cells where"),
+    "first-comma.csv": (HEADER + "1,1,000,1000\n", "line 2: 4 cells where the table has 3"),
+    "short.csv": (HEADER + "1,a,a\n2,b\n", "line 3: 2 cells"),
+    "quote.csv": (HEADER + '1,"a,a\n2,b,b\n', "line 2: a quoted cell is not closed"),
+    "twice.csv": ("id,prediction,prediction,answer\n1,a,b,a\n", "two columns are named"),
+    "joined.csv": (HEADER + "1,a,a\n" + HEADER + "2,b,b\n", "line 3: the header stands here again"),
+    "list.csv": (HEADER + "1,a,['a']\n2,b,['b\n", "line 3: the references"),
+    "legacy.csv": ((HEADER + "1,a,a\n2,é,é\n").encode("cp1252"), "line 3: not utf-8.*--encoding"),
+    "unknown.csv": ("x;y\n1;2\n", "--prediction FIELD .its fields are 'x', 'y'"),
+    "two.csv": ("output,response,answer\na,b,a\n", "any of 'output', 'response'.*--prediction"),
+    "truths.csv": ("pred,gold,target\na,b,a\n", "any of 'gold', 'target'.*--reference"),
+    "cut.jsonl": (ROW + "\n" + ROW[:20], "cut.jsonl, line 3, column 11: not JSON"),
+    "glued.jsonl": (ROW + ROW.strip() + ROW, "line 2, column 50: not JSON: Extra data"),
+    "split.jsonl": (ROW + '{"a": [{}\n{}]}\n{},0,{}\n', "line 2, column 10: not JSON"),
+    "scalar.jsonl": (ROW + "7\n", "line 2: expected a JSON object"),
+    "null.jsonl": (ROW + '{"id": 2, "prediction": null, "references": "a"}', "line 2: the pred"),
+    "nan.jsonl": (ROW + '{"id": 2, "prediction": NaN, "references": "a"}', "line 2: the pred"),
+    "repeat.jsonl": (ROW * 2, "line 2: 1 duplicate id in the field 'id': '1'"),
+    "comma.json": (f"[\n{ROW},]", "line 3, column . *: not JSON|line 3, column 2: not JSON"),
+    "keys.json": ('{"7": "a", "7": "b"}', "duplicate keys: '7'"),
+    "homes.json": ({"train": ROWS, "test": ROWS}, "any of 'train', 'test'"),
+    "uneven.json": ({"prediction": ["a"], "reference": []}, "columns differ in length"),
+    "deep.json": ("[" * 200_000, "nested too deeply"),
+    "zipped.jsonl.gz": (gzip.compress(ROW.encode()), "gzip"),
+    "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(99), "save it as .xlsx"),
+    "cut.xlsx": (workbook(GRID)[:999], "damaged"),
+    "cut.parquet": (parquet(COLUMNS)[:99], "damaged"),
+    "sheets.xlsx": (workbook(GRID, GRID), "'Sheet', 'Sheet1' all hold samples"),
+    "date.xlsx": (workbook([GRID[0], [1, datetime.date(2024, 1, 2), "a"]]), "B2 holds a date"),
+    "error.xlsx": (workbook([GRID[0], [1, "#NAME?", "a"]]), "B2 holds the error"),
+    "money.xlsx": (workbook([GRID[0], [1, 5, "$5"]], formats=[("B2", "$0")]), "in the format"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_an_ambiguous_or_broken_file_is_refused_with_its_cause(name, save):
+    content, message = REFUSED[name]
+    with pytest.raises(ValueError, match=message):
+        ds.load(save(name, content))
+
+
+def test_json_numbers_keep_their_spelling(save):
+    data = ds.load(save("a.jsonl", '{"id": 7, "prediction": 1.50, "references": [1e3, 10]}'))
+    assert (data.ids, data.predictions, data.references) == (["7"], ["1.50"], [["1e3", "10"]])
+
+
+def test_line_numbers_hold_across_chunks(save):
+    rows = "".join(f'{{"id": {at}, "prediction": "a", "answer": "a"}}\n\n' for at in range(5000))
+    with pytest.raises(ValueError, match="line 10001: the prediction is missing"):
+        ds.load(save("a.jsonl", rows + '{"id": "last", "answer": "a", "late": 1}'))
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (7, "000", "007"),
+        (1.5, "0.00", "1.50"),
+        (-1234.5, "#,##0", "-1,235"),
+        (0.42, "0%", "42%"),
+        (12.0, "General", "12"),
+        (0.1 + 0.2, "General", "0.3"),
+        ("a_x000D_\nb", "General", "a\nb"),
+        ("#N/A", "General", "#N/A"),
+    ],
+)
+def test_a_cell_is_read_as_excel_shows_it(value, number_format, shown, save):
+    rows = [[*GRID[0], "saved"], [1, value, "a", datetime.date(2024, 1, 2)]]
+    book = workbook(rows, formats=[("B2", number_format)])
+    assert ds.load(save("a.xlsx", book)).predictions == [shown]
+
+
+def test_a_formula_is_its_value_or_else_the_text_that_was_saved(save):
+    written = workbook([GRID[0], [1, "=2+3", "5"]])
+    assert ds.load(save("pandas.xlsx", written)).predictions == ["=2+3"]
+    with zipfile.ZipFile("pandas.xlsx") as old, zipfile.ZipFile("excel.xlsx", "w") as new:
+        for name in old.namelist():
+            entry = re.sub(rb"<v ?/>|<v></v>", b"<v>5</v>", old.read(name))
+            new.writestr(name, entry.replace(b'fullCalcOnLoad="1"', b""))
+    assert ds.load("excel.xlsx").predictions == ["5"]
+
+
+def test_a_table_inside_a_page_is_not_the_header(save):
+    page = "Costs\n| id | label | answer |\n| 1 | a | b |"
+    assert ds.load(save("a.csv", delimited([["pred", "gt"], [page, page]]))).predictions == [page]
+
+
+def test_a_cell_at_excels_limit_is_noted(save):
+    [note] = ds.load(save("a.xlsx", workbook([GRID[0], [1, "a" * 32_767, "a"]]))).notes
+    assert "may have cut 1 cell short" in note
+
+
+def test_a_csv_cell_may_hold_a_long_page(save):
+    assert ds.load(save("a.csv", f"{HEADER}1,{'a' * 200_000},a\n")).predictions == ["a" * 200_000]
+
+
+def test_parquet_numbers_become_text_and_nan_is_missing(save):
+    columns = {"id": [1, 2], "prediction": [2.5, float("nan")], "references": [[3], [4]]}
+    data = ds.load(save("a.parquet", parquet(columns)), missing="zero")
+    assert (data.ids, data.predictions, data.references) == (
+        ["1", "2"],
+        ["2.5", ""],
+        [["3"], ["4"]],
+    )
+
+
+def test_parquet_without_pyarrow_names_the_extra(save, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    with pytest.raises(ValueError, match="extra `parquet`"):
+        ds.load(save("a.parquet", SAVED["plain.parquet"]))
+
+
+def test_each_file_has_its_own_encoding(save, run):
+    given = save("given.csv", "id,prediction\n1,東京\n".encode("cp932"))
+    truth = save("truth.csv", "id,answer\n1,東京\n")
+    assert run.score(given, truth, "--encoding", "cp932")["value"] == 1
+    assert "--reference-encoding" in run.refusal("score", truth, given)
+    assert "no text encoding called 'nope'" in run.refusal("score", given, "--encoding", "nope")
+
+
+def test_folders_are_paired_by_name(save):
+    save("ocr/b.MD", "\ufeffone\r\ntwo\r\n")
+    save("ocr/book/cafe\u0301.txt", "")
+    save("ocr/.DS_Store", b"\xff")
+    save("ocr/b.png", b"\xff")
+    save("truth/b.gt.txt", "one\ntwo")
+    save("truth/book/café.md", "['a']\n")
+    data = ds.load("ocr", "truth")
+    assert data.ids == ["b", "book/café"]
+    assert (data.predictions, data.references) == (["one\ntwo", ""], ["one\ntwo", "['a']"])
+    assert "skipped 1 file other than .txt or .md: 'b.png'" in data.notes[0]
+    save("ocr/b.txt", "again")
+    with pytest.raises(ValueError, match="1 duplicate id"):
+        ds.load("ocr", "truth")
+
+
+def test_two_single_pages_make_a_pair(save):
+    data = ds.load(save("ocr.md", "cart, \nhorse\n"), save("truth.txt", "cart,\nhorse\n"))
+    assert data.score("cer").value == 1 / 11
+    assert "lines end in spaces" in data.notes[0]
+
+
+@given(st.lists(st.text()), st.sampled_from([str, json.dumps]))
+def test_a_spelled_list_is_read_back(items, spell):
+    assert spelled.parse(spell(items), numbers=False) == items
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [("['a' 'b'\n 'c']", ["a", "b", "c"]), ("[1.50, 2]", ["1.50", "2"]), ("[a]", None)],
+)
+def test_lists_as_numpy_and_python_print_them(text, items):
+    assert spelled.parse(text, numbers=True) == items

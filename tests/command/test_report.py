@@ -1,0 +1,157 @@
+"""The report, driven in Chromium."""
+
+import shutil
+from pathlib import Path
+
+import docscore as ds
+import pytest
+from docscore._cli.output import Output
+from docscore._report import page as report_page
+from docscore._report.diffs import Differ
+from docscore._table import METRICS
+
+MARKUP = (
+    "</script><script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
+)
+ROWS = [
+    {"id": "q10", "prediction": "T0tal", "references": ["total", "sum"], "type": "form"},
+    {"id": "q2", "prediction": "東京都", "references": ["東京都"], "type": "form"},
+    {"id": "q3", "prediction": MARKUP, "references": ["<b>$x</b>"], "type": "<i>web</i>"},
+    {"id": "q4", "prediction": "مرحبا بكم", "references": ["مرحبا بك"], "type": "__proto__"},
+    {"id": "q5", "prediction": "𠮷野屋", "references": ["𠮷野家"], "question": "<u>Which?</u>"},
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def report(browser, run, save):
+    """Opens the report of a command. The page must raise no error and ask for no other file."""
+    page, trouble = browser.new_page(offline=True), []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("request", lambda sent: sent.is_navigation_request() or trouble.append(sent.url))
+    save("rows.jsonl", ROWS)
+
+    def report(*arguments):
+        run(*arguments, "--report", "report.html")
+        page.goto(Path("report.html").resolve().as_uri())
+        return page
+
+    yield report
+    page.close()
+    assert trouble == []
+
+
+def ids(page):
+    return page.locator("#samples tbody td:first-child > bdi").all_inner_texts()
+
+
+def test_samples_are_sorted_searched_and_filtered(report):
+    page = report("score", "rows.jsonl", "--by", "type", "--metric", "anls")
+    assert ids(page) == ["q3", "q5", "q10", "q4", "q2"]
+    page.click("#samples th >> text=anls")
+    assert ids(page) == ["q2", "q4", "q10", "q5", "q3"]
+    page.click("#samples th >> text=Id")
+    assert ids(page) == ["q2", "q3", "q4", "q5", "q10"]
+    for query, found in (("東京", ["q2"]), ("ＳＵＭ", ["q10"]), ("which", ["q5"]), ("$x", ["q3"])):
+        page.fill("#search", query)
+        assert ids(page) == found
+    page.fill("#search", "")
+    page.click("#slices >> text=form")
+    assert ids(page) == ["q2", "q10"]
+    page.click("#distribution button:last-child")
+    assert (ids(page), page.inner_text("#count")) == (["q2"], "1 of 5")
+
+
+def test_markup_in_answers_stays_text(report):
+    page = report("score", "rows.jsonl", "--by", "type")
+    text = page.inner_text("body")
+    assert all(shown in text for shown in (MARKUP, "<b>$x</b>", "<i>web</i>", "<u>Which?</u>"))
+    assert page.title() == "rows.jsonl · docscore"
+    assert (page.locator("script").count(), page.locator("img, u").count()) == (2, 0)
+
+
+def test_diffs_mark_the_wrong_characters_in_any_script(report):
+    page = report("score", "rows.jsonl")
+    assert page.locator("#samples ins").all_inner_texts()[1:] == ["屋", "0", "م"]
+    assert page.locator("#samples del").all_inner_texts()[1:] == ["家", "o"]
+    assert "o→0" in page.text_content("#confusions")
+    arabic = page.locator(".text", has_text="بكم")
+    assert arabic.evaluate("element => getComputedStyle(element).direction") == "rtl"
+
+
+def test_the_page_follows_the_colour_scheme(report):
+    page, backgrounds = report("score", "rows.jsonl"), set()
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+    assert len(backgrounds) == 2
+
+
+def test_a_comparison_shows_where_each_system_wins(report, save):
+    changed = {"q10": "total", "q2": "京都"}
+    save(
+        "b.jsonl", [row | {"prediction": changed.get(row["id"], row["prediction"])} for row in ROWS]
+    )
+    page = report("compare", "rows.jsonl", "b.jsonl", "--by", "type")
+    assert "A wins 1, B wins 1, 3 tie" in page.inner_text("#scores")
+    for side, won in (("A wins", ["q2"]), ("B wins", ["q10"])):
+        page.select_option("[name=winner]", side)
+        assert ids(page) == won
+
+
+def test_choosing_an_error_rate_keeps_the_worst_first(report, save):
+    rows = [{"id": text, "prediction": text, "reference": "ab"} for text in ("ab", "xyzzy", "xy")]
+    page = report("score", save("pages.jsonl", rows), "--metric", "crr", "--metric", "cer")
+    page.click(".card >> nth=1")
+    assert ids(page) == ["xyzzy", "xy", "ab"]
+
+
+def test_a_large_report_lists_the_worst_and_draws_a_screenful(report, save, monkeypatch):
+    monkeypatch.setattr(report_page, "_MOST_SAMPLES", 120)
+    rows = [{"id": at, "prediction": "ab"[at % 3 == 0], "answer": "a"} for at in range(360)]
+    page = report("score", save("many.jsonl", rows))
+    assert "the 120 samples that score worst, of 360" in page.inner_text("#notes")
+    assert page.locator("#distribution small").all_inner_texts() == ["120", "240"]
+    assert ids(page) == [str(3 * at) for at in range(50)]
+    page.click("#more")
+    assert len(ids(page)) == 100
+
+
+def test_flags_filter_the_samples_and_remarks_stand_beside_them(browser, save):
+    data = ds.load(save("rows.jsonl", ROWS))
+    flags = [{"padding"}, set(), {"verbose", "padding"}, set(), set()]
+    output = Output(json=False, samples=None, report=Path("report.html"))
+    output.write_report(data, {"anls": data.score()}, flags=flags, remarks=["", "", "Why", "", ""])
+    with browser.new_page(offline=True) as page:
+        page.goto(output.report.resolve().as_uri())
+        page.select_option("[name=flag]", "padding")
+        assert ids(page) == ["q3", "q10"]
+        assert page.locator(".flag").all_inner_texts() == ["padding", "verbose", "padding"]
+        assert "Why" in page.inner_text("#samples")
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_every_metric_has_a_report(metric, report, save):
+    save("a.csv", "id,prediction,reference\n1,a b,a c\n2,,b\n")
+    assert sorted(ids(report("score", "a.csv", "--metric", metric))) == ["1", "2"]
+
+
+def test_confusions_come_from_near_misses_alone():
+    differ = Differ(ignore_case=True)
+    assert differ.diff("İSTANBU1", ["x", "İstanbul"], perfect=False)[1:] == (
+        [7, 8],
+        "İstanbul",
+        [7, 8],
+    )
+    assert differ.diff("london", ["paris"], perfect=False)[1:] == ([0, 6], "paris", [0, 5])
+    assert differ.diff("so it is on 4 May.", ["on"], perfect=False)[1] == [0, 9, 11, 18]
+    assert differ.confusions == {("l", "1"): 1}
