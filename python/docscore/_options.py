@@ -15,6 +15,7 @@ STEPS = (
     "punctuation",
     "kana",
     "markup",
+    "numbers",
     "cjk",
 )
 

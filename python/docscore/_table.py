@@ -6,6 +6,7 @@ from typing import Any
 from . import _native
 from ._metric import Metric
 from ._metrics.anls import ANLS, ANLSL
+from ._metrics.answer_match import ANSWER_MATCH
 from ._metrics.answers import CHOICE_ACCURACY, EXACT_MATCH, TOKEN_F1
 from ._metrics.bleu import BLEU
 from ._metrics.nested import ANLS_STAR
@@ -29,6 +30,7 @@ METRICS = {
         TOKEN_F1,
         CHOICE_ACCURACY,
         BLEU,
+        ANSWER_MATCH,
     )
 }
 

@@ -6,6 +6,7 @@ nothing falls back on them.
 """
 
 from ._anls import anls, anlsl
+from ._answer_match import answer_match
 from ._answers import exact_match, token_f1
 from ._bleu import bleu
 from ._choice import choice_accuracy
@@ -20,6 +21,7 @@ __all__ = [
     "anls",
     "anls_star",
     "anlsl",
+    "answer_match",
     "bleu",
     "cer",
     "choice_accuracy",

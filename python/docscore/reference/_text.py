@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 
 from ._markup import markup
+from ._numbers import numbers
 
 HAN_AND_KANA = (
     "\u2e80-\u2fdf\u3005-\u3007\u3021-\u3029\u3038-\u303b\u3040-\u30ff\u31f0-\u31ff\u3400-\u4dbf"
@@ -32,6 +33,7 @@ STEPS: dict[str, Callable[[str], str]] = {
     "punctuation": lambda text: "".join(c for c in text if unicodedata.category(c)[0] != "P"),
     "kana": lambda text: text.translate(_HIRAGANA),
     "markup": markup,
+    "numbers": numbers,
     "cjk": _cjk,
 }
 

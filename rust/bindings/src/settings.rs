@@ -1,8 +1,8 @@
 //! From the settings of Python's table of metrics to a metric of the core.
 
 use docscore_core::metrics::{
-    Anls, Anlsl, Blanks, Bleu, Choice, Comparison, Denominator, Edits, Hits, Keep, Matching,
-    Overlap, Per, Recognition, SequenceF1, SequenceMatch, Tally, Texts,
+    Anls, Anlsl, AnswerMatch, Blanks, Bleu, Choice, Comparison, Denominator, Edits, Hits, Keep,
+    Matching, Overlap, Per, Recognition, SequenceF1, SequenceMatch, Tally, Texts,
 };
 use docscore_core::{Metric, Normalizer, Step, Unit};
 use pyo3::exceptions::PyValueError;
@@ -29,6 +29,7 @@ impl<'py> Settings<'py> {
                 let kinds = [("optimal", optimal), ("position", Matching::Position)];
                 Box::new(Anlsl { pairs: self.anls()?, matching: self.choice("match", &kinds)? })
             }
+            "answer_match" => Box::new(AnswerMatch::new(self.get("explains")?)),
             "edits" => {
                 let kinds =
                     [("pair", Per::Pair), ("longer", Per::Longer), ("reference", Per::Reference)];

@@ -3,6 +3,7 @@
 //! A [`Metric`] turns each sample into a few additive counts, and summed counts into a value.
 //! A [`Scorer`] runs one over a [`Batch`], on the best vector instructions of this CPU.
 
+mod answer;
 mod assignment;
 mod batch;
 mod context;

@@ -20,6 +20,7 @@ pub use sequence::{SequenceF1, SequenceMatch};
 pub use star::{AnlsStar, Decision, Mark};
 pub use tally::Tally;
 
+pub use crate::answer::{AnswerMatch, Verdict};
 use crate::{Context, Interrupted, MAX_ITEMS, MAX_TEXT, Problem, Sample, Samples};
 
 /// The most counts that a metric may have.

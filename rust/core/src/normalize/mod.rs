@@ -1,5 +1,6 @@
 //! Normalising: a list of steps, with one vector pass for the usual ones on usual text.
 
+pub mod numbers;
 mod quick;
 mod steps;
 

@@ -8,6 +8,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick, is
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use self::cleaning::Cleaning;
+use super::numbers::numbers;
 use crate::Interrupted;
 use crate::text::{is_space, trim};
 use crate::units::is_han_or_kana;
@@ -31,6 +32,8 @@ pub enum Step {
     Punctuation,
     /// Writes katakana as hiragana.
     Kana,
+    /// Writes English, Japanese and Chinese numerals in plain digits.
+    Numbers,
     /// Drops each space that is next to Han, kana or a CJK mark.
     CjkSpaces,
     /// Drops the marks of Markdown and HTML.
@@ -65,6 +68,7 @@ impl Step {
             "final-stops" => &[Self::Clean(Cleaning::FinalStops)],
             "jdocqa" => &[Self::Clean(Cleaning::Jdocqa)],
             "13a" => &[Self::Clean(Cleaning::Words13a)],
+            "numbers" => &[Self::Numbers],
             "cjk" => &[Self::Nfkc, Self::Casefold, Self::Collapse, Self::CjkSpaces],
             _ => return None,
         })
@@ -95,6 +99,7 @@ impl Step {
             Self::Kana => out.extend(codes.iter().map(|&code| hiragana(code))),
             Self::Markup => markup::apply(codes, out, watch)?,
             Self::Clean(cleaning) => cleaning.apply(codes, out),
+            Self::Numbers => numbers(codes, out, watch)?,
             Self::CjkSpaces => {
                 let cjk_at = |at: usize| codes.get(at).is_some_and(|&code| is_cjk(code));
                 let kept = |&at: &usize| {

@@ -1,0 +1,141 @@
+"""Flags that say why a sample's score misleads."""
+
+import re
+from collections.abc import Callable
+from os.path import commonprefix
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._answers import answer_lists
+from ._metric import Metric
+from ._metrics.anls import ANLS
+from ._metrics.answer_match import verdicts
+from ._native import distance
+from ._types import Floats, References, Texts
+
+# Longer references are pages, for which ANLS and answer_match were not made.
+_LONGEST_ANSWER = 1_000
+# A loop is a piece of at most _LONGEST_TURN characters that goes round often and long enough.
+_LONGEST_TURN, _LEAST_TURNS, _LEAST_LOOP = 2_000, 4, 40
+_NEGATION = re.compile(
+    r"\b(?:no|not|never|cannot|without)\b|n['’]t\b|[不没沒非未无無]|ない|なかった|なし|ません",
+    re.IGNORECASE,
+)
+
+
+class Flag(NamedTuple):
+    meaning: str
+    #: From a flagged prediction and its reference, to a prediction without the fault.
+    remedy: Callable[[str, str], str]
+
+
+FLAGS = {
+    "polarity": Flag("credit for the opposite or a negated answer", lambda text, truth: ""),
+    "number_mismatch": Flag("credit for another number", lambda text, truth: ""),
+    "equivalent": Flag("credit lost for another spelling", lambda text, truth: truth),
+    "verbose": Flag("credit lost for a longer reply", lambda text, truth: truth),
+    "short_form": Flag("credit lost for most of the answer", lambda text, truth: truth),
+    "boundary": Flag("exactly 0.5, which some scorers drop", lambda text, truth: ""),
+    "padding": Flag("credit for whitespace, under rrc", lambda text, truth: _collapse(text)),
+    "empty": Flag("no prediction", lambda text, truth: truth),
+    "truncated": Flag("stops before the reference ends", lambda text, truth: truth),
+    "repetition": Flag("ends in a loop", lambda text, truth: text.rstrip()[: -_loop(text)]),
+}
+PAGE_FLAGS = frozenset(["empty", "truncated", "repetition"])
+
+
+def audit(
+    predictions: Texts,
+    references: References,
+    *,
+    convention: str = "standard",
+    workers: int | None = None,
+) -> list[frozenset[str]]:
+    """For each sample, the flags that say why its ANLS, or its score as a page, misleads.
+
+    The flags are polarity, number_mismatch, equivalent, verbose, short_form, boundary, padding,
+    empty, truncated and repetition.
+
+    Args:
+        convention: The convention of `anls` whose scores are audited.
+        workers: The most threads to use; by default the cores that this process may use.
+    """
+    ANLS.resolve({"convention": convention})
+    texts, truths = answer_lists(predictions, references, workers)
+    flags = [_text_flags(text, truth) for text, truth in zip(texts, truths, strict=True)]
+    answers = [at for at, truth in enumerate(truths) if max(map(len, truth)) <= _LONGEST_ANSWER]
+    if answers:
+        texts, truths = [texts[at] for at in answers], [truths[at] for at in answers]
+        for flag, is_flagged in _answer_flags(texts, truths, convention, workers).items():
+            for at in np.flatnonzero(is_flagged):
+                flags[answers[at]] |= {flag}
+    return flags
+
+
+def _answer_flags(
+    texts: list[str], truths: list[list[str]], convention: str, workers: int | None
+) -> dict[str, NDArray[np.bool_]]:
+    def anls(convention: str, batch: list[str] = texts) -> Floats:
+        return Metric(ANLS, {"convention": convention})(batch, truths, workers=workers).samples
+
+    score, verdict = anls(convention), verdicts(texts, truths, workers)
+    is_partial, is_wrong = (score > 0) & (score < 1), ~np.isin(verdict, ["same", "inside", "short"])
+    is_reversed = np.isin(verdict, ["opposite", "negated"])
+    for at in np.flatnonzero(is_partial & is_wrong):
+        is_reversed[at] |= _is_negative(texts[at]) not in map(_is_negative, truths[at])
+    return {
+        "polarity": is_reversed & is_partial,
+        "number_mismatch": (verdict == "other_number") & is_partial,
+        "equivalent": (verdict == "same") & (score < 1),
+        "verbose": (verdict == "inside") & (score < 1),
+        "short_form": (verdict == "short") & (score < 1),
+        "boundary": (score == 0.5) | ((score == 0) & (anls("standard") == 0.5)),
+        "padding": anls("rrc") > anls("rrc", list(map(_collapse, texts))),
+    }
+
+
+def _is_negative(text: str) -> bool:
+    return _NEGATION.search(text) is not None
+
+
+def _collapse(text: str) -> str:
+    return " ".join(text.split())
+
+
+_NONE, _EMPTY = frozenset[str](), frozenset(["empty"])
+
+
+def _text_flags(text: str, truth: list[str]) -> frozenset[str]:
+    if not text or text.isspace():
+        return _EMPTY if all(map(str.strip, truth)) else _NONE
+    # A reference may end in a row of dots or of empty cells too.
+    if (loop := _loop(text)) and loop > 2 * max(map(_loop, truth)):
+        return frozenset(["repetition"])
+    if len(text) < min(map(len, truth)) and any(_stops_early(text, whole) for whole in truth):
+        return frozenset(["truncated"])
+    return _NONE
+
+
+def _loop(text: str) -> int:
+    """How many characters at the end only repeat the piece before them; 0 if there is no loop."""
+    if len(text) < _LEAST_LOOP:
+        return 0
+    backwards = text.rstrip()[::-1]
+    last, turn = backwards[: _LEAST_LOOP // _LEAST_TURNS], 0
+    while (turn := backwards.find(last, turn + 1, _LONGEST_TURN + len(last))) > 0:
+        length = max(_LEAST_TURNS * turn, _LEAST_LOOP)
+        if length <= len(backwards) and backwards.startswith(backwards[turn:length]):
+            return len(commonprefix([backwards, backwards[turn:]]))  # noqa: RUF071 (not paths)
+    return 0
+
+
+def _stops_early(text: str, whole: str) -> bool:
+    """Whether the text is the reference's beginning, a few misreadings aside."""
+    text, whole = _collapse(text).casefold(), _collapse(whole).casefold()
+    start, rest = whole[: len(text)], whole[len(text) :]
+    if len(text) < 4 or len(rest.strip(" .。")) < max(3, len(whole) // 10):
+        return False
+    allowed = len(text) // (5 if len(text) >= 100 else 10)
+    return distance(text, start, cutoff=allowed) <= allowed

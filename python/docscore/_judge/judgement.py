@@ -1,0 +1,92 @@
+"""A judge's result on a batch."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import numpy as np
+
+from .._definition import Definition
+from .._metric import Metric
+from .._options import Option
+from .._score import Score
+from .._types import Floats
+
+
+class _Mean:
+    """The kernel of verdicts that were given elsewhere: it can only average them."""
+
+    def counts(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise TypeError("only docscore.judge gives verdicts")
+
+    one = counts
+
+    def values(self, totals: Floats, samples: float) -> Floats:
+        return totals[:, 0] / samples
+
+    def samples(self, counts: Floats) -> Floats:
+        return counts[:, 0]
+
+
+_SETTING = Option(None, lambda name, value: value)
+_JUDGE = Definition(
+    "judge",
+    "answer",
+    lambda settings: _Mean(),
+    dict.fromkeys(("model", "template", "options", "skip_exact"), _SETTING),
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Judgement:
+    """A verdict for each sample, or the cause of there being none, which never counts as wrong."""
+
+    #: True for right, False for wrong, None for unjudged.
+    verdicts: tuple[bool | None, ...]
+    #: The judge's reason; for an unjudged sample, its reply or the error.
+    reasons: tuple[str, ...]
+    #: "refusal", "cut_off", "unreadable" or "failed" for an unjudged sample, else None.
+    causes: tuple[str | None, ...]
+    #: The unjudged samples by cause, those that needed no request, the requests and the tokens.
+    details: Mapping[str, int]
+    _settings: Mapping[str, str]
+
+    @property
+    def value(self) -> float:
+        """The share of the judged samples that are right; NaN if none was judged."""
+        judged = len(self) - self.unjudged
+        return self.verdicts.count(True) / judged if judged else math.nan
+
+    @property
+    def unjudged(self) -> int:
+        """How many samples have no verdict."""
+        return self.verdicts.count(None)
+
+    @property
+    def samples(self) -> Floats:
+        """For each sample 1, 0, or NaN if it is unjudged."""
+        return np.array(self.verdicts, dtype=np.float64)
+
+    @property
+    def score(self) -> Score:
+        """The judged samples alone, for `interval`, `by` and `compare`."""
+        if self.unjudged == len(self):
+            raise ValueError("no sample was judged, so there is no score")
+        samples = self.samples
+        return Score(Metric(_JUDGE, self._settings), samples[~np.isnan(samples), np.newaxis])
+
+    @property
+    def signature(self) -> str:
+        """The model, a digest of the template, the request's options, and the version."""
+        return Metric(_JUDGE, self._settings).signature
+
+    def __len__(self) -> int:
+        return len(self.verdicts)
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __repr__(self) -> str:
+        judged = len(self) - self.unjudged
+        return f"Judgement(judge={self.value:.6g}, n={judged}, unjudged={self.unjudged})"

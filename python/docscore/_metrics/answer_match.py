@@ -1,0 +1,45 @@
+"""A verdict on each answer, by rules alone."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._definition import Definition, native
+from .._metric import Metric
+from .._score import Score
+from .._types import References, Texts
+
+ANSWER_MATCH = Definition("answer_match", "answer", native("answer_match", explains=False), {})
+_EXPLAINED = Definition(
+    "answer_match", "answer", native("answer_match", explains=True), {}, counts=("sum", "verdict")
+)
+# In the order of the core's `Verdict`.
+_VERDICTS = (
+    "same",
+    "inside",
+    "short",
+    "opposite",
+    "negated",
+    "listed",
+    "other_number",
+    "different",
+)
+
+
+def answer_match(
+    predictions: Texts, references: References, *, workers: int | None = None
+) -> Score:
+    """The share of predictions that state a reference's answer, in English, Japanese or Chinese.
+
+    The answer may stand inside a longer reply, and be spelled another way. Another number, the
+    opposite yes or no, a negated answer and a list of candidates score 0.
+
+    Args:
+        workers: The most threads to use; by default the cores that this process may use.
+    """
+    return Metric(ANSWER_MATCH, {})(predictions, references, workers=workers)
+
+
+def verdicts(predictions: Texts, references: References, workers: int | None) -> NDArray[np.str_]:
+    """Why each sample matches ("same", "inside" or "short"), or why it does not."""
+    counts = Metric(_EXPLAINED, {})(predictions, references, workers=workers)._counts
+    return np.array(_VERDICTS)[counts[:, 1].astype(np.intp)]

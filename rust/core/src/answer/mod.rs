@@ -1,0 +1,178 @@
+//! Whether a reply states the reference's answer, by rules alone.
+//!
+//! Both texts are read as words in one spelling (`reader`). Unless a yes or no settles the matter
+//! (`stance`), the answer is looked for in the reply (`places`), and must there be neither negated
+//! nor one of many candidates (`context`).
+
+mod context;
+mod dates;
+mod places;
+mod reader;
+mod screen;
+mod script;
+mod stance;
+mod vocabulary;
+mod words;
+
+use self::places::Place;
+use self::screen::{ENOUGH_WORDS, Screen};
+use self::words::Words;
+use crate::metrics::{Metric, Shape};
+use crate::text::{Symbol, trim, with_symbols};
+use crate::{Context, Interrupted, Normalizer, Sample, Step, Text};
+
+/// Best first. The first three are matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// The reply is the answer, perhaps spelled another way.
+    Same,
+    /// It states the answer among other words.
+    Inside,
+    /// It states most of the answer: a surname, or the year of a date.
+    Short,
+    /// It says yes for no, or no for yes.
+    Opposite,
+    Negated,
+    /// It gives the answer as one of several candidates.
+    Listed,
+    /// It has numbers, but lacks one of the answer's.
+    OtherNumber,
+    Different,
+}
+
+/// Counts 1 for a sample whose [`Verdict`] is a match.
+pub struct AnswerMatch {
+    normalizer: Normalizer,
+    explains: bool,
+}
+
+impl Metric for AnswerMatch {
+    fn shape(&self) -> Shape {
+        Shape::Answer
+    }
+
+    fn width(&self) -> usize {
+        if self.explains { 2 } else { 1 }
+    }
+
+    fn count<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+        counts: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        let verdict = self.verdict(cx, sample)?;
+        counts[0] = f64::from(verdict <= Verdict::Short);
+        counts[1..].fill(f64::from(verdict as u8));
+        Ok(())
+    }
+}
+
+impl AnswerMatch {
+    /// If it `explains`, a second count is the verdict's number. That takes longer.
+    pub fn new(explains: bool) -> Self {
+        Self { normalizer: Normalizer::new(&[Step::Nfkc, Step::Casefold]), explains }
+    }
+
+    /// The best verdict that any reference gives.
+    fn verdict<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+    ) -> Result<Verdict, Interrupted> {
+        let prediction = self.plain(cx, sample.prediction[0])?;
+        let references = cx.arena.alloc_slice_copy(sample.references);
+        for reference in &mut *references {
+            *reference = self.plain(cx, *reference)?;
+            if trimmed(prediction) == trimmed(*reference) {
+                return Ok(Verdict::Same);
+            }
+        }
+        let (mut reply, mut answer) = (Words::new(cx.arena), Words::new(cx.arena));
+        let (mut screen, mut is_reply_read) = (None, false);
+        let mut best = Verdict::Different;
+        // Of the places where answers are listed: the earliest end, and the latest start.
+        let (mut listed_end, mut listed_start) = (usize::MAX, 0);
+        for &reference in &*references {
+            let (codes, mut is_whole) = (reference.widen(cx.arena), false);
+            if !self.explains && reference.width() > 1 {
+                is_whole = reader::read(cx, codes, ENOUGH_WORDS, &mut answer)?;
+                if screen
+                    .get_or_insert_with(|| Screen::new(prediction))
+                    .rules_out(&answer, is_whole)
+                {
+                    continue;
+                }
+            }
+            if !is_whole {
+                reader::read(cx, codes, usize::MAX, &mut answer)?;
+            }
+            if !std::mem::replace(&mut is_reply_read, true) {
+                reader::read(cx, prediction.widen(cx.arena), usize::MAX, &mut reply)?;
+            }
+            let (verdict, listed) = compare(cx, &reply, &answer)?;
+            best = best.min(verdict);
+            if let Some(place) = listed {
+                listed_end = listed_end.min(place.last);
+                listed_start = listed_start.max(place.first);
+            }
+        }
+        // A list that holds two accepted answers names parts of the answer, not candidates.
+        Ok(if listed_end < listed_start { best.min(Verdict::Inside) } else { best })
+    }
+
+    fn plain<'a>(&self, cx: &mut Context<'a>, mut text: Text<'a>) -> Result<Text<'a>, Interrupted> {
+        // UTF-8 that was once read as Latin-1, such as "cafÃ©", is read again.
+        let narrow = match text {
+            Text::Latin1(_) => text,
+            _ if text.codes().all(|code| code < 0x100) => {
+                with_symbols!(text, symbols => Text::from_codes(symbols, cx.arena))
+            }
+            _ => text,
+        };
+        if let Text::Latin1(bytes) = narrow
+            && !bytes.is_ascii()
+            && let Ok(mended) = str::from_utf8(bytes)
+        {
+            text = Text::new(mended, cx.arena);
+        }
+        cx.normalize(&self.normalizer, text)
+    }
+}
+
+fn trimmed(text: Text) -> Text {
+    with_symbols!(text, symbols => Symbol::text(trim(symbols)))
+}
+
+/// The verdict against one answer, and the first place where it is merely listed.
+fn compare(
+    cx: &mut Context,
+    reply: &Words,
+    answer: &Words,
+) -> Result<(Verdict, Option<Place>), Interrupted> {
+    cx.tick(8 * reply.spelling.len())?;
+    let differ = numbers_differ(cx, reply, answer)?;
+    let mut best = if differ { Verdict::OtherNumber } else { Verdict::Different };
+    let mut listed = None;
+    if let Some(settled) = stance::verdict(reply, answer, differ) {
+        best = best.min(settled);
+    } else if !answer.words.is_empty() {
+        places::find(cx, reply, answer, |place| {
+            let verdict = context::verdict(reply, place);
+            listed = listed.or((verdict == Verdict::Listed).then_some(place));
+            best = best.min(verdict);
+        })?;
+    }
+    Ok((best, listed))
+}
+
+/// Whether the reply has numbers, but lacks one of the answer's.
+fn numbers_differ(cx: &mut Context, reply: &Words, answer: &Words) -> Result<bool, Interrupted> {
+    for wanted in answer.numbers() {
+        cx.tick(reply.spelling.len())?;
+        if !reply.numbers().any(|given| reply.same_number(given, answer, wanted)) {
+            return Ok(reply.numbers().next().is_some());
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,102 @@
+import json
+import random
+
+import docscore as ds
+import pytest
+from click.testing import CliRunner
+from docscore._cli import commands
+from hypothesis import given
+from strategies import answers
+
+PAGE = " ".join(random.Random(0).choices(["tax", "net", "of", "the", "total", "sum", "12"], k=600))
+
+
+@pytest.mark.parametrize(
+    ("prediction", "reference", "flags"),
+    [
+        ("はい。", "いいえ。", "polarity boundary"),
+        ("不是", "是", "polarity boundary"),
+        ("No, it is.", "Yes, it is.", "polarity"),
+        ("not approved", "approved", "polarity"),
+        ("It is allowed", "It is not allowed", "polarity"),
+        ("产品不符合标准", "产品符合标准", "polarity"),
+        ("page 3", "page 1", "number_mismatch"),
+        ("13人", "3人", "number_mismatch"),
+        ("第3页", "第1页", "number_mismatch"),
+        ("1万", "10000", "equivalent"),
+        ("一万", "10,000", "equivalent"),
+        ("ten thousand", "10000", "equivalent"),
+        ("The letter was sent from Paris.", "Paris", "verbose"),
+        ("本社は東京にあります。", "東京", "verbose"),
+        ("公司总部位于北京。", "北京", "verbose"),
+        ("Nixon", "Richard Nixon", "short_form"),
+        ("abxy", "abcd", "boundary"),
+        ("cab" + " " * 27, "dog", "padding"),
+        (" " * 30, "dog", "padding empty"),
+        ("", "dog", "empty"),
+        ("International Busin", "International Business Machines", "truncated"),
+        (PAGE[:900].replace("net", "nel"), PAGE, "truncated"),
+        (PAGE[:900] + " and so it goes" * 90 + " and s", PAGE, "repetition"),
+        (PAGE + "。" * 500, PAGE, "repetition"),
+        (PAGE + PAGE[-700:] * 4 + "\n", PAGE, "repetition"),
+        ("DOG", "dog", ""),
+        ("", "", ""),
+        ("London", "Paris", ""),
+        ("7", "3", ""),
+        (PAGE.replace("12", "13"), PAGE, ""),
+        ("x" + PAGE + "." * 70, PAGE + "." * 60, ""),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_flags(prediction, reference, flags):
+    assert ds.audit([prediction], [reference]) == [set(flags.split())]
+
+
+def test_flags_follow_the_convention():
+    assert ds.audit(["はい。"], ["いいえ。"], convention="anls") == [{"boundary"}]
+
+
+@given(answers())
+def test_a_prediction_that_is_a_reference_has_no_flag(sample):
+    assert ds.audit([sample[1][0]], [sample[1]]) == [set()]
+
+
+@pytest.mark.parametrize(
+    ("predictions", "references"), [(["a", None], ["a", "b"]), (["a", "b"], ["a", []])]
+)
+def test_bad_input_names_the_sample(predictions, references):
+    with pytest.raises((TypeError, ValueError), match="sample 1"):
+        ds.audit(predictions, references)
+
+
+def audit(tmp_path, pairs, *arguments):
+    path = tmp_path / "rows.json"
+    path.write_text(json.dumps([{"prediction": p, "references": [r]} for p, r in pairs]))
+    return CliRunner().invoke(commands, ["audit", str(path), *arguments], catch_exceptions=False)
+
+
+def test_the_command_counts_each_flags_points(tmp_path):
+    pairs = [("page 3", "page 1"), ("1万", "10000"), ("cab" + " " * 27, "dog"), ("a", "a")]
+    samples, report = tmp_path / "flags.jsonl", tmp_path / "flags.html"
+    outputs = ("--json", "--samples", str(samples), "--report", str(report))
+    result = json.loads(audit(tmp_path, pairs, "--convention", "rrc", *outputs).stdout)
+    points = {
+        flag: each["points"]["anls"] for flag, each in result["flags"].items() if each["count"]
+    }
+    assert points == pytest.approx({"number_mismatch": 125 / 6, "equivalent": -25, "padding": 22.5})
+    assert result["flags"]["equivalent"]["examples"][0]["prediction"] == "1万"
+    rows = map(json.loads, samples.read_text(encoding="utf-8").splitlines())
+    assert [row["flags"] for row in rows] == [["number_mismatch"], ["equivalent"], ["padding"], []]
+    assert "number_mismatch" in report.read_text(encoding="utf-8")
+
+
+def test_a_loops_points_are_those_of_the_loop_alone(tmp_path):
+    pairs = [(PAGE + "#" * 501, PAGE), (PAGE, PAGE)]
+    flags = json.loads(audit(tmp_path, pairs, "--metric", "cer", "--json").stdout)["flags"]
+    assert list(flags) == ["empty", "truncated", "repetition"]
+    assert flags["repetition"]["points"]["cer"] == pytest.approx(100 * 500 / (2 * len(PAGE)))
+
+
+def test_the_command_refuses_a_metric_of_lists(tmp_path):
+    result = audit(tmp_path, [("a", "a")], "--metric", "anlsl")
+    assert (result.exit_code, "anlsl is neither" in result.stderr) == (2, True)
