@@ -109,10 +109,6 @@ class _Pairs:
         counts = kernel.counts(self._texts[1], self._texts[0], None).tolist()
         return [int(sum(counts[at::width])) for at in range(width)]
 
-    def error_rate(self) -> float:
-        edits, length = self.totals("edits", 2)
-        return edits / length if length else edits
-
     def measures(self) -> dict[str, Any]:
         hits, substitutions, deletions, insertions = self.totals("tally", 4)
         true, found = hits + substitutions + deletions, hits + substitutions + insertions
@@ -206,6 +202,14 @@ def _process(kind: type[_Kind], pairs: _Pairs) -> _Kind:
     return output
 
 
+def _error_rate(reference: Any, hypothesis: Any, first: Transform, second: Transform) -> float:
+    is_one_pair = type(reference) is type(hypothesis) is str and reference.strip()
+    if is_one_pair and first is second and first in (wer_default, cer_default):
+        return (_WORDS if first is wer_default else _CHARACTERS)["edits"].one(hypothesis, reference)
+    edits, length = _Pairs(reference, hypothesis, first, second).totals("edits", 2)
+    return edits / length if length else edits
+
+
 def process_words(
     reference: Sentences,
     hypothesis: Sentences,
@@ -235,7 +239,7 @@ def wer(
     hypothesis_transform: Transform = wer_default,
 ) -> float:
     """Word error rate: edits over the references' words, or the edits if there are none."""
-    return _Pairs(reference, hypothesis, reference_transform, hypothesis_transform).error_rate()
+    return _error_rate(reference, hypothesis, reference_transform, hypothesis_transform)
 
 
 def cer(
@@ -245,7 +249,7 @@ def cer(
     hypothesis_transform: Transform = cer_default,
 ) -> float:
     """Character error rate: as `wer`, for characters."""
-    return _Pairs(reference, hypothesis, reference_transform, hypothesis_transform).error_rate()
+    return _error_rate(reference, hypothesis, reference_transform, hypothesis_transform)
 
 
 def mer(
