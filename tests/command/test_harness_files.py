@@ -155,6 +155,7 @@ def test_jdocqa_annotations_join_llm_jp_eval_mm_predictions(save):
     ]
     alone = ds.load(save("prediction.jsonl", given))
     assert (alone.predictions, alone.references) == (["3人です", "仙台"], ["3人", "仙台"])
+    assert alone.score("exact_match").value == 1
     truth_file = save("jdocqa_test_all.json", "\n".join(map(json.dumps, truth)))
     joined = ds.load("prediction.jsonl", truth_file)
     assert (joined.predictions, joined.convention) == (["仙台", "3人です"], "jdocqa")

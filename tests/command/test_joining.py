@@ -2,6 +2,7 @@
 
 import docscore as ds
 import pytest
+from docscore._table import METRICS
 
 TRUTH = [{"id": at, "answers": [text], "kind": "k"} for at, text in enumerate("abcdefgh")]
 GIVEN = [{"id": str(row["id"]), "answer": row["answers"][0], "cost": 2} for row in TRUTH]
@@ -114,3 +115,17 @@ def test_cells_take_the_shape_of_the_metric(save, run):
     assert run.score("b.csv", "--metric", "sequence_f1")["value"] == 0.5
     lists = save("c.jsonl", [{"prediction": ["a", "b"], "references": ["a", "b"]}])
     assert "--metric anlsl" in run.refusal("score", lists)
+
+
+def test_structures_are_read_from_json_and_from_cells(save, run):
+    pair = {"prediction": {"total": 7, "tax": None}, "reference": {"total": "7"}}
+    cells = 'prediction,reference\n"{""items"": [""b"", 1.50]}","{""items"": [1.50, ""b""]}"\n'
+    assert run.score(save("a.json", [pair]), "--metric", "anls_star")["value"] == 0.5
+    assert run.score(save("a.csv", cells), "--metric", "anls_star")["value"] == 1
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_no_metric_gives_credit_to_a_missing_prediction(metric, save):
+    rows = [{"prediction": None, "reference": text} for text in ("", "the", "B")]
+    samples = ds.load(save("a.json", rows), missing="zero").score(metric).samples
+    assert samples.tolist() == [0 if METRICS[metric].higher_is_better else 1] * 3

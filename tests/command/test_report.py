@@ -88,6 +88,14 @@ def test_diffs_mark_the_wrong_characters_in_any_script(report):
     assert arabic.evaluate("element => getComputedStyle(element).direction") == "rtl"
 
 
+def test_a_long_page_unfolds(report, save):
+    page = report("score", save("a.txt", "line\n" * 40), save("b.txt", "line\n" * 39))
+    text = page.locator(".text").first
+    folded = text.bounding_box()["height"]
+    text.click()
+    assert text.bounding_box()["height"] > 3 * folded
+
+
 def test_the_page_follows_the_colour_scheme(report):
     page, backgrounds = report("score", "rows.jsonl"), set()
     for scheme in ("light", "dark"):

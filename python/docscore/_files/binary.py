@@ -26,7 +26,7 @@ def read(file: IO[bytes], source: str, wanted: Collection[str]) -> Table:
             if "header.json" in names or "_journal/start.json" in names:
                 return _read_inspect_log(archive, Table(source, wanted, unit="sample"))
             if "xl/workbook.xml" not in names:
-                raise InputError(f"{source} is a zip archive, but no workbook or Inspect log")
+                raise InputError(f"{source} is a zip archive, but not .xlsx or an Inspect log")
             # Libraries that write workbooks leave the formulas for a spreadsheet to work out.
             calculated = b'fullCalcOnLoad="1"' not in archive.read("xl/workbook.xml")
         from . import workbook

@@ -7,6 +7,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 from . import fields
@@ -125,6 +126,17 @@ def _values(text: str, source: str) -> Iterator[Any]:
 
 def _unwrap(document: dict[str, Any], table: Table) -> Any:
     """The rows inside a top-level object."""
+    if {"results", "n-samples"} <= document.keys():
+        raise InputError(
+            f"{table.source} holds lmms-eval's totals; score the _samples_ file that "
+            "--log_samples writes beside it"
+        )
+    with suppress(KeyError, TypeError, ValueError):  # pandas' orient="split"
+        if all(isinstance(row, list) for row in document["data"]):
+            return [
+                dict(zip(map(str, document["columns"]), row, strict=True))
+                for row in document["data"]
+            ]
     values = document.values()
     homes = [name for name, value in document.items() if _holds_objects(value)]
     texts = [name for name in document if key(name) in fields.TEXT_KEYS]

@@ -161,7 +161,7 @@ function sampleRows(i) {
   const flags = [...(filters.get("flag")?.sets ?? [])].filter(([, members]) => members.has(i));
   const name = make("td", { className: "soft", rowSpan: about.length ? 2 : 1 }, make("bdi", {}, data.ids[i]),
     make("div", {}, flags.map(([flag]) => make("span", { className: "flag" }, flag))));
-  const row = make("tr", { className: "sample" }, !about.length && name,
+  const row = make("tr", { onclick: () => row.classList.add("open") }, !about.length && name,
     make("td", {}, marked(reference, missed, "del"), others.length > 0 &&
       make("details", { className: "soft" }, make("summary", {}, `${others.length} more accepted`),
         others.map((other) => marked(other, [], "del")))),
