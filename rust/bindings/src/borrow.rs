@@ -1,22 +1,57 @@
 //! Python's strings, read in place.
 #![allow(unsafe_code)]
 
+mod lists;
+
+use std::slice::from_raw_parts;
 use std::sync::{Mutex, PoisonError};
 
 use docscore_core::{Batch, Block, Bump, Samples, Text};
+use pyo3::ffi::{self, PyObject};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use pyo3::types::string::PyStringData;
+
+pub use self::lists::Form;
+
+/// Whether a string has its buffer yet. Before Python 3.12, old extensions could leave it without.
+///
+/// # Safety
+/// `string` must be a live `str`.
+#[inline(always)]
+unsafe fn is_ready(_string: *mut PyObject) -> bool {
+    #[cfg(not(Py_3_12))]
+    // SAFETY: the caller vouches for the string.
+    return unsafe { ffi::PyUnicode_IS_READY(_string) != 0 };
+    #[cfg(Py_3_12)]
+    true
+}
+
+/// # Safety
+/// `string` must be a `str` that is ready, and alive for as long as the result is used.
+#[inline(always)]
+unsafe fn buffer<'a>(string: *mut PyObject) -> Text<'a> {
+    // SAFETY: the buffer holds as many elements of the string's kind as its length says.
+    unsafe {
+        let (data, length) =
+            (ffi::PyUnicode_DATA(string), ffi::PyUnicode_GET_LENGTH(string) as usize);
+        match ffi::PyUnicode_KIND(string) {
+            ffi::PyUnicode_1BYTE_KIND => Text::Latin1(from_raw_parts(data.cast(), length)),
+            ffi::PyUnicode_2BYTE_KIND => Text::Ucs2(from_raw_parts(data.cast(), length)),
+            _ => Text::Ucs4(from_raw_parts(data.cast(), length)),
+        }
+    }
+}
 
 /// A string's own buffer.
 #[inline(always)]
 pub fn text<'a>(string: &'a Bound<PyString>) -> PyResult<Text<'a>> {
-    // SAFETY: `data` needs CPython's layout of a string's header, for which the module is built.
-    Ok(match unsafe { string.data() }? {
-        PyStringData::Ucs1(symbols) => Text::Latin1(symbols),
-        PyStringData::Ucs2(symbols) => Text::Ucs2(symbols),
-        PyStringData::Ucs4(symbols) => Text::Ucs4(symbols),
-    })
+    // SAFETY: the string outlives the result, and `data` makes it ready.
+    unsafe {
+        if !is_ready(string.as_ptr()) {
+            string.data()?;
+        }
+        Ok(buffer(string.as_ptr()))
+    }
 }
 
 /// Samples that keep their strings alive, whatever other threads do to the lists they came from.
@@ -24,7 +59,9 @@ pub fn text<'a>(string: &'a Bound<PyString>) -> PyResult<Text<'a>> {
 pub struct Held<'a> {
     /// Some of its texts point into `strings` and `arena`, so all leave only by `samples`.
     batch: Batch<'a>,
-    strings: Vec<Py<PyString>>,
+    strings: Vec<Py<PyAny>>,
+    /// The characters and texts pushed one by one.
+    pub size: usize,
     /// The lock is never taken: it only lets threads share the rest.
     arena: Mutex<Bump>,
 }
@@ -40,15 +77,17 @@ unsafe fn unbound(text: Text) -> Text<'static> {
 impl<'a> Held<'a> {
     #[inline(always)]
     pub fn push(&mut self, string: Bound<PyString>) -> PyResult<()> {
+        let text = text(&string)?;
         // SAFETY: a string neither moves nor changes while a second reference to it exists, and
         // `strings` keeps this one until `release` has cleared the batch.
-        self.batch.push(unsafe { unbound(text(&string)?) });
-        self.strings.push(string.unbind());
+        self.push_text(unsafe { unbound(text) });
+        self.strings.push(string.into_any().unbind());
         Ok(())
     }
 
     #[inline(always)]
     pub fn push_text(&mut self, text: Text<'a>) {
+        self.size += text.len() + 1;
         self.batch.push(text);
     }
 
@@ -61,7 +100,8 @@ impl<'a> Held<'a> {
     pub fn push_made(&mut self, make: impl FnOnce(&Bump) -> Option<Text>) -> Option<()> {
         let text = make(self.arena.get_mut().unwrap_or_else(PoisonError::into_inner))?;
         // SAFETY: an arena's memory stays in place until `release`, which clears the batch first.
-        self.batch.push(unsafe { unbound(text) });
+        let text = unsafe { unbound(text) };
+        self.push_text(text);
         Some(())
     }
 
@@ -77,13 +117,14 @@ impl<'a> Held<'a> {
 
     #[inline(always)]
     pub fn texts(&self) -> usize {
-        self.batch.texts()
+        self.batch.texts.len()
     }
 
     /// Lets go of every sample, and keeps the room for the next ones.
     #[inline]
     pub fn release(&mut self, py: Python) {
         self.batch.clear();
+        self.size = 0;
         self.strings.drain(..).for_each(|string| string.drop_ref(py));
         self.arena.get_mut().unwrap_or_else(PoisonError::into_inner).reset();
     }

@@ -8,18 +8,18 @@ mod utf8;
 use std::time::{Duration, Instant};
 
 use arrow_data::ArrayData;
-use docscore_core::{Block, Shape, Source};
+use docscore_core::{Shape, Source};
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{
     PyBool, PyByteArray, PyBytes, PyFloat, PyFrozenSet, PyList, PyMapping, PySet, PyString,
 };
 
-use crate::borrow::Held;
+use crate::borrow::{Form, Held};
 use crate::runtime::Failure;
 
 /// The texts of a block, at first. So few stay in the cache from their borrowing to their release.
-const BLOCK: usize = 2048;
+const BLOCK: usize = 1024;
 /// The characters of a block per text that it may hold, where they may have been decoded.
 const DECODED: usize = 64;
 /// A longer wait for the interpreter means that another thread is busy in it.
@@ -205,30 +205,22 @@ impl<'a> Columns<'a> {
         py.check_signals()?;
         self.release(py);
         let mut held = self.spent.pop().unwrap_or_default();
-        match self.readers {
-            [Reader::List(predictions), Reader::List(references)] => {
-                self.borrow_lists([predictions.bind(py), references.bind(py)], &mut held)?;
-            }
-            _ => self.borrow_any(py, &mut held)?,
+        if let [Reader::List(predictions), Reader::List(references)] = self.readers
+            && let lists = [predictions.bind(py), references.bind(py)]
+            && let forms =
+                self.sides.map(|side| Form { text: side.takes_text(), list: side.takes_list() })
+            && let Some(samples) = held.fill(
+                lists,
+                forms,
+                self.done..self.length.min(self.done + self.block),
+                self.block,
+            )
+        {
+            self.done += samples;
+        } else {
+            self.borrow_any(py, &mut held)?;
         }
         Ok(held)
-    }
-
-    fn borrow_lists(&mut self, lists: [&Bound<PyList>; 2], held: &mut Held) -> PyResult<()> {
-        let [mut predictions, mut references] = lists.map(|list| list.iter().skip(self.done));
-        for index in self.done..self.length.min(self.done + self.block) {
-            let (Some(prediction), Some(reference)) = (predictions.next(), references.next())
-            else {
-                return Err(resized());
-            };
-            self.sides[0].read(prediction, index, held)?;
-            self.sides[1].read(reference, index, held)?;
-            self.done = index + 1;
-            if held.texts() >= self.block {
-                break;
-            }
-        }
-        Ok(())
     }
 
     #[inline(never)]
@@ -237,7 +229,7 @@ impl<'a> Columns<'a> {
             self.readers[0].read(py, self.sides[0], index, held)?;
             self.readers[1].read(py, self.sides[1], index, held)?;
             self.done = index + 1;
-            if held.texts() >= self.block || held.samples().size() >= self.block * DECODED {
+            if held.texts() >= self.block || held.size >= self.block * DECODED {
                 break;
             }
         }

@@ -11,22 +11,15 @@ pub struct Sample<'a> {
     pub references: &'a [Text<'a>],
 }
 
-/// Where a sample's two sides end.
-#[derive(Clone, Copy, Default)]
-struct Ends {
-    prediction: usize,
-    references: usize,
-    /// The size of this sample and all before it.
-    size: usize,
-}
-
 /// Borrowed samples, ready to be scored.
 #[derive(Default)]
 pub struct Batch<'a> {
-    texts: Vec<Text<'a>>,
-    ends: Vec<Ends>,
-    /// Of the sample being added.
-    open: Ends,
+    /// Each sample's prediction, then its references.
+    pub texts: Vec<Text<'a>>,
+    /// For each sample, where in `texts` its prediction ends, and where its references do.
+    pub ends: Vec<[usize; 2]>,
+    /// Where the prediction of the sample being added ends.
+    open: usize,
 }
 
 impl<'a> Batch<'a> {
@@ -41,36 +34,28 @@ impl<'a> Batch<'a> {
     /// Adds a text to the open sample: to its prediction or, once that has ended, its references.
     #[inline(always)]
     pub fn push(&mut self, text: Text<'a>) {
-        self.open.size += text.len() + 1;
         self.texts.push(text);
     }
 
     #[inline(always)]
     pub fn end_prediction(&mut self) {
-        self.open.prediction = self.texts.len();
+        self.open = self.texts.len();
     }
 
     #[inline(always)]
     pub fn end_sample(&mut self) {
-        self.ends.push(Ends { references: self.texts.len(), ..self.open });
-    }
-
-    /// How many texts it holds.
-    #[inline(always)]
-    pub fn texts(&self) -> usize {
-        self.texts.len()
+        self.ends.push([self.open, self.texts.len()]);
     }
 
     #[inline]
     pub fn clear(&mut self) {
         self.texts.clear();
         self.ends.clear();
-        self.open = Ends::default();
     }
 
     #[inline]
     pub fn samples(&self) -> Samples<'_> {
-        Samples { texts: &self.texts, before: Ends::default(), ends: &self.ends }
+        Samples { texts: &self.texts, start: 0, ends: &self.ends }
     }
 }
 
@@ -78,25 +63,36 @@ impl<'a> Batch<'a> {
 #[derive(Clone, Copy)]
 pub struct Samples<'a> {
     texts: &'a [Text<'a>],
-    before: Ends,
-    ends: &'a [Ends],
+    start: usize,
+    ends: &'a [[usize; 2]],
 }
 
-impl Samples<'_> {
-    /// The number of texts plus the number of their characters.
+impl<'a> Samples<'a> {
     #[inline]
-    pub fn size(self) -> usize {
-        self.ends.last().map_or(0, |last| last.size - self.before.size)
+    pub(crate) fn texts(self) -> &'a [Text<'a>] {
+        &self.texts[self.start..self.ends.last().map_or(self.start, |ends| ends[1])]
     }
 
     pub(crate) fn slice(self, range: Range<usize>) -> Self {
-        let before = self.ends[..range.start].last().copied().unwrap_or(self.before);
-        Self { before, ends: &self.ends[range], ..self }
+        let start = self.ends[..range.start].last().map_or(self.start, |ends| ends[1]);
+        Self { start, ends: &self.ends[range], ..self }
     }
 
-    /// How many samples from the start have a size of at most `size` together.
-    pub(crate) fn fitting(self, size: usize) -> usize {
-        self.ends.partition_point(|ends| ends.size - self.before.size <= size)
+    /// How many samples it takes to pass about `size` characters, and the size that they have.
+    pub(crate) fn reaching(self, size: usize) -> (usize, usize) {
+        let (mut texts, mut total) = (self.texts().iter(), 0);
+        while total <= size
+            && let Some(text) = texts.next()
+        {
+            total += text.len() + 1;
+        }
+        let end = self.start + self.texts().len() - texts.len();
+        let count = match total > size {
+            true => self.ends.partition_point(|ends| ends[1] < end) + 1,
+            false => self.len(),
+        };
+        let rest = &self.slice(0..count).texts()[end - self.start..];
+        (count, total + count + rest.iter().map(|text| text.len() + 1).sum::<usize>())
     }
 }
 
@@ -105,11 +101,12 @@ impl<'a> Iterator for Samples<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Sample<'a>> {
-        let ends = *self.ends.split_off_first()?;
-        let start = std::mem::replace(&mut self.before, ends).references;
-        let (prediction, references) =
-            self.texts[start..ends.references].split_at(ends.prediction - start);
-        Some(Sample { prediction, references })
+        let [middle, end] = *self.ends.split_off_first()?;
+        let start = std::mem::replace(&mut self.start, end);
+        Some(Sample {
+            prediction: &self.texts[start..middle],
+            references: &self.texts[middle..end],
+        })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

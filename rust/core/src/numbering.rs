@@ -6,7 +6,6 @@ use bumpalo::Bump;
 use foldhash::{HashMap, HashMapExt};
 
 use crate::Text;
-use crate::text::with_symbols;
 
 /// A text in its narrowest width.
 #[derive(PartialEq, Eq)]
@@ -15,7 +14,7 @@ struct Key<'a>(Text<'a>);
 impl Hash for Key<'_> {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write(with_symbols!(self.0, symbols => bytemuck::cast_slice(symbols)));
+        state.write(self.0.bytes());
     }
 }
 

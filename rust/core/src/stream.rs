@@ -17,7 +17,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 use crate::watch::PATIENCE;
 use crate::{Batch, Error, Interrupted, Metric, Samples, Scorer};
 
-/// The [`Samples::size`] of a job, unless one sample is larger.
+/// The characters after which a job takes no further sample.
 const JOB_SIZE: usize = 1 << 13;
 /// The work, in about nanoseconds, that pays for starting a thread.
 const WORK_PER_THREAD: f64 = 200_000.0;
@@ -68,9 +68,8 @@ impl<'a, B: Block> Job<'a, B> {
     fn cut(block: &Arc<B>, width: usize, counts: &mut &'a mut [f64]) -> Vec<Self> {
         let (samples, mut start, mut jobs) = (block.samples(), 0, Vec::new());
         while start < samples.len() {
-            let count = samples.slice(start..samples.len()).fitting(JOB_SIZE).max(1);
-            let range = start..start + count;
-            let size = samples.slice(range.clone()).size() as f64;
+            let (count, size) = samples.slice(start..samples.len()).reaching(JOB_SIZE);
+            let (range, size) = (start..start + count, size as f64);
             let work = size * (1.0 + size / count as f64 / 1024.0);
             let counts = counts.split_off_mut(..count * width).expect("a place for each sample");
             jobs.push(Self { block: Arc::clone(block), range, counts, work });

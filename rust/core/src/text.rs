@@ -133,6 +133,12 @@ impl<'a> Text<'a> {
         with_symbols!(self, symbols => Symbol::text(&symbols[range]))
     }
 
+    /// The memory that holds it.
+    #[inline(always)]
+    pub fn bytes(self) -> &'a [u8] {
+        with_symbols!(self, symbols => bytemuck::cast_slice(symbols))
+    }
+
     /// The code points, one by one.
     pub fn codes(self) -> impl DoubleEndedIterator<Item = u32> + ExactSizeIterator + Clone + 'a {
         (0..self.len()).map(move |at| with_symbols!(self, symbols => symbols[at].index() as u32))
@@ -160,17 +166,23 @@ fn widen<'a, S: Symbol, T: Symbol>(symbols: &'a [S], arena: &'a Bump) -> &'a [T]
     if size_of::<S>() == size_of::<T>() {
         return bytemuck::cast_slice(symbols);
     }
-    arena.alloc_slice_fill_with(symbols.len(), |at| T::truncate(symbols[at].into()))
+    #[inline(never)]
+    fn copy<'a, S: Symbol, T: Symbol>(symbols: &[S], arena: &'a Bump) -> &'a [T] {
+        arena.alloc_slice_fill_with(symbols.len(), |at| T::truncate(symbols[at].into()))
+    }
+    copy(symbols, arena)
 }
 
 impl PartialEq for Text<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        match (*self, *other) {
-            (Self::Latin1(a), Self::Latin1(b)) => a == b,
-            (Self::Ucs2(a), Self::Ucs2(b)) => a == b,
-            (a, b) => a.len() == b.len() && a.codes().eq(b.codes()),
+        #[inline(never)]
+        fn equal_codes(a: Text, b: Text) -> bool {
+            a.codes().eq(b.codes())
         }
+        let (a, b) = (*self, *other);
+        a.len() == b.len()
+            && if a.width() == b.width() { a.bytes() == b.bytes() } else { equal_codes(a, b) }
     }
 }
 

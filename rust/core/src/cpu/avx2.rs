@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Cpu, Vector, Words, bits};
+use super::{Bits, Cpu, Vector, Words, bits};
 use crate::text::Symbol;
 
 #[derive(Clone, Copy, Debug)]
@@ -57,25 +57,25 @@ impl Cpu for Avx2 {
     #[inline(always)]
     fn load_padded<T: Symbol>(self, symbols: &[T]) -> Ymm {
         let bytes: &[u8] = bytemuck::cast_slice(symbols);
-        let length = bytes.len().min(32);
-        if length == 0 {
-            return self.splat(0u8);
-        }
-        // AVX2 masks whole 32-bit words. The bytes after them are read one by one, at clamped
-        // places, since a branch on the length would be mispredicted.
-        let byte = |at: usize| u32::from(bytes[((length & !3) + at).min(length - 1)]) << (8 * at);
-        let tail = (byte(0) | byte(1) | byte(2)) & ((1 << (8 * (length & 3))) - 1);
+        let bytes = &bytes[..bytes.len().min(32)];
+        let Some(&last) = bytes.last_chunk() else {
+            let word = bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            return self.words(&[word, 0, 0, 0]);
+        };
+        // AVX2 masks whole 32-bit words. The bytes after them are cut from the last four, since a
+        // branch on their number would be mispredicted.
+        let tail = (u64::from(u32::from_le_bytes(last)) << (8 * (bytes.len() % 4)) >> 32) as u32;
+        let (whole, after) =
+            (&WHOLE_WORDS[8 - bytes.len() / 4..], &WORD_AFTER[8 - bytes.len() / 4..]);
         // SAFETY: `detect` found AVX2, and the mask admits only words that lie in the slice.
-        Ymm(unsafe {
-            let places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-            let whole = _mm256_set1_epi32((length / 4) as i32);
-            let body =
-                _mm256_maskload_epi32(bytes.as_ptr().cast(), _mm256_cmpgt_epi32(whole, places));
-            let tail = _mm256_and_si256(splat::<u32>(tail), _mm256_cmpeq_epi32(whole, places));
-            _mm256_or_si256(body, tail)
-        })
+        let body = Ymm(unsafe { _mm256_maskload_epi32(bytes.as_ptr().cast(), self.load(whole).0) });
+        body.or(self.splat(tail).and(self.load(after)))
     }
 }
+
+/// Masks, as windows of eight words that slide by the length.
+static WHOLE_WORDS: [u32; 16] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0, 0, 0];
+static WORD_AFTER: [u32; 16] = [0, 0, 0, 0, 0, 0, 0, 0, !0, 0, 0, 0, 0, 0, 0, 0];
 
 #[inline(always)]
 fn splat<T>(value: u32) -> __m256i {
@@ -139,6 +139,11 @@ impl Vector for Ymm {
             2 => _mm256_cmpgt_epi16(end, _mm256_add_epi16(self.0, shift)),
             _ => _mm256_cmpgt_epi32(end, _mm256_add_epi32(self.0, shift)),
         }))
+    }
+
+    #[inline(always)]
+    fn narrow(self, other: Self) -> Self {
+        Self(avx2!(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(self.0, other.0))))
     }
 
     #[inline(always)]

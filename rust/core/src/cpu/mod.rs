@@ -75,6 +75,8 @@ pub trait Vector: Bits {
     fn equal<T: Symbol>(self, other: Self) -> Self;
     /// All ones in each element from `first` to `last`. The range must not span every value.
     fn within<T: Symbol>(self, first: T, last: T) -> Self;
+    /// Two comparisons of 16-bit elements as one of bytes, `self` first.
+    fn narrow(self, other: Self) -> Self;
     /// One bit per byte of a comparison's result.
     fn mask(self) -> u32;
 }

@@ -123,6 +123,11 @@ impl Vector for Pair {
     }
 
     #[inline(always)]
+    fn narrow(self, other: Self) -> Self {
+        halves!(vuzp1q_u8, Self(self.0, other.0), Self(self.1, other.1))
+    }
+
+    #[inline(always)]
     fn mask(self) -> u32 {
         // Each byte keeps its own bit; three pairwise sums fold eight bytes into one.
         let places = cast([0x8040_2010_0804_0201_u64; 2]);

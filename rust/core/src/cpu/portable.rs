@@ -88,6 +88,13 @@ impl Vector for Words {
     }
 
     #[inline]
+    fn narrow(self, other: Self) -> Self {
+        let both = [self, other];
+        let wide: &[u16] = cast_slice(&both);
+        elements(|at| wide[at] as u8)
+    }
+
+    #[inline]
     fn mask(self) -> u32 {
         // The product gathers the lowest bit of each byte in the top byte.
         let gather =

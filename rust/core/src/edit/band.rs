@@ -5,7 +5,7 @@
 //! than their neighbour, so every value is an upper bound, and exact on any path within the cost.
 
 use super::recurrence::Recurrence;
-use super::stripe::{self, MARGIN, MAX_CHAINS, Matches, ROWS, Recorder};
+use super::stripe::{self, MARGIN, MAX_DEPTH, Matches, ROWS, Recorder};
 use crate::Interrupted;
 use crate::cpu::Cpu;
 use crate::text::Symbol;
@@ -39,8 +39,8 @@ pub struct Band<'a, C, T> {
     pub watch: &'a mut Watch,
 }
 
-/// A second chain adds 256 columns to each stripe, which pays in a band at least this wide.
-const WIDE: usize = 1024;
+/// A second vector adds 256 columns to each stripe, which pays in a band at least this wide.
+const WIDE: usize = 512;
 /// Below this much slack between the bounds, a guess saves less than it risks.
 const GUESS_FROM: usize = 1024;
 
@@ -126,7 +126,7 @@ impl<C: Cpu, T: Symbol> Band<'_, C, T> {
         row: usize,
     ) -> Result<(), Interrupted> {
         if Self::reach(front, goal, 0) - front.start >= WIDE && row - front.row > ROWS {
-            self.sweep::<R, MAX_CHAINS>(front, goal, &mut ())
+            self.sweep::<R, MAX_DEPTH>(front, goal, &mut ())
         } else {
             self.sweep::<R, 1>(front, goal, &mut ())
         }
@@ -134,18 +134,18 @@ impl<C: Cpu, T: Symbol> Band<'_, C, T> {
 
     /// Moves a narrowed front down by one stripe.
     #[inline(always)]
-    pub fn sweep<R: Recurrence, const CHAINS: usize>(
+    pub fn sweep<R: Recurrence, const DEPTH: usize>(
         &mut self,
         front: &mut Front,
         goal: Goal,
         recorder: &mut impl Recorder,
     ) -> Result<(), Interrupted> {
-        let rows = &self.rows[front.row..goal.row.min(front.row + CHAINS * ROWS)];
+        let rows = &self.rows[front.row..goal.row.min(front.row + DEPTH * ROWS)];
         let (start, end) = (front.start, Self::reach(front, goal, rows.len()));
         self.carries[MARGIN + front.end..MARGIN + end].fill(0);
         let (columns, carries) =
             (&self.columns[start..end], &mut self.carries[start..MARGIN + end]);
-        let rise = stripe::sweep::<C, R, T, CHAINS>(
+        let rise = stripe::sweep::<C, R, T, DEPTH>(
             self.cpu,
             self.matches,
             rows,

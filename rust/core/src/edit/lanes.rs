@@ -3,7 +3,8 @@
 //! A pair waits, as its match words, among others of like length until eight can run together.
 //! Texts end on the last step; a shorter one idles until it begins.
 
-use super::recurrence::{Column, Myers, Recurrence};
+use super::Short;
+use super::recurrence::{Carry, Column, Myers, Recurrence};
 use super::word::{SymbolTable, for_matches};
 use crate::cpu::{Bits, Cpu, LANES, Vector, Words, kernel};
 use crate::text::Symbol;
@@ -22,9 +23,10 @@ struct Seat {
     columns: usize,
 }
 
-#[derive(Default)]
 struct Group {
-    /// Per step, each seat's match word. Zero where no text has begun.
+    /// The longest text.
+    steps: usize,
+    /// Per step, each seat's match word, zero where no text has begun. Then room to overrun.
     matches: Vec<[Words; CHAINS]>,
     seats: [Seat; SEATS],
     taken: usize,
@@ -34,12 +36,10 @@ pub struct Lanes([Group; STEPS.len()]);
 
 impl Default for Lanes {
     fn default() -> Self {
-        Self(
-            STEPS.map(|steps| Group {
-                matches: vec![[[0; LANES]; CHAINS]; steps],
-                ..Group::default()
-            }),
-        )
+        Self(STEPS.map(|steps| {
+            let matches = vec![[[0; LANES]; CHAINS]; steps + u8::PER_VECTOR];
+            Group { steps, matches, seats: Default::default(), taken: 0 }
+        }))
     }
 }
 
@@ -55,16 +55,40 @@ impl Lanes {
         distances: &mut [usize],
     ) {
         let group = &mut self.0[STEPS.iter().filter(|&&steps| steps < text.len()).count()];
-        let (seat, idle) = (group.taken % SEATS, group.matches.len() - text.len());
-        let steps = &mut group.matches[idle..][..text.len()];
+        let seat = group.taken % SEATS;
+        let steps = &mut group.matches[group.steps - text.len()..][..text.len()];
         for_matches(cpu, table, pattern, text, |at, matches| {
             steps[at].as_flattened_mut()[seat] = matches;
         });
-        group.seats[seat] = Seat { slot, rows: pattern.len(), columns: text.len() };
-        group.taken += 1;
-        if group.taken == SEATS {
-            group.run(cpu, distances);
+        group.take(cpu, Seat { slot, rows: pattern.len(), columns: text.len() }, distances);
+    }
+
+    /// As [`Self::push`], with no loop whose length varies.
+    #[inline(always)]
+    pub fn push_short<C: Cpu>(
+        &mut self,
+        cpu: C,
+        [a, b]: [Short<C::Vector>; 2],
+        slot: usize,
+        distances: &mut [usize],
+    ) {
+        const HALF: usize = STEPS[0];
+        let (rows, columns) = (a.length.max(b.length), a.length.min(b.length));
+        let (both, shorter) = ([a.bytes(), b.bytes()], usize::from(b.length < a.length));
+        let (pattern, text) = (cpu.load(&both[1 - shorter]), both[shorter].as_chunks::<HALF>().0);
+        let group = &mut self.0[usize::from(columns > HALF)];
+        let (seat, steps) =
+            (group.taken % SEATS, &mut group.matches[group.steps - columns..][..2 * HALF]);
+        for (steps, half) in steps.as_chunks_mut::<HALF>().0.iter_mut().zip(text) {
+            for at in 0..HALF {
+                steps[at].as_flattened_mut()[seat] =
+                    pattern.equal::<u8>(cpu.splat(half[at])).mask().into();
+            }
+            if columns <= HALF {
+                break;
+            }
         }
+        group.take(cpu, Seat { slot, rows, columns }, distances);
     }
 
     #[inline(always)]
@@ -76,6 +100,15 @@ impl Lanes {
 }
 
 impl Group {
+    #[inline(always)]
+    fn take<C: Cpu>(&mut self, cpu: C, seat: Seat, distances: &mut [usize]) {
+        self.seats[self.taken % SEATS] = seat;
+        self.taken += 1;
+        if self.taken == SEATS {
+            self.run(cpu, distances);
+        }
+    }
+
     #[inline(always)]
     fn run<C: Cpu>(&mut self, cpu: C, distances: &mut [usize]) {
         kernel!(cpu, {
@@ -89,11 +122,11 @@ impl Group {
             let (zero, ones) = (cpu.splat(0u8), cpu.splat(u8::MAX));
             let mut clocks = [cpu.words(&clocks[0]), cpu.words(&clocks[1])];
             let mut columns = [Column { plus: ones, minus: zero }; CHAINS];
-            let idle = self.matches.len() - longest;
-            for step in &mut self.matches[idle..] {
+            for step in &mut self.matches[self.steps - longest..self.steps] {
                 for chain in 0..CHAINS {
                     let matches = cpu.words(&std::mem::take(&mut step[chain]));
-                    Myers::step(&mut columns[chain], matches, clocks[chain].top_bit(), ones);
+                    let carry = Carry { level: clocks[chain].top_bit(), fell: zero };
+                    Myers::step(&mut columns[chain], matches, carry, ones);
                     clocks[chain] = clocks[chain].sub(ones);
                 }
             }

@@ -6,6 +6,7 @@ mod diagonal;
 mod greedy;
 mod lanes;
 mod recurrence;
+mod short;
 mod stripe;
 #[cfg(test)]
 mod tests;
@@ -16,10 +17,12 @@ use bumpalo::Bump;
 
 use self::band::{Band, Front, Goal};
 use self::recurrence::{AllisonDix, Myers, Recurrence};
+pub use self::short::Short;
 use self::stripe::{MARGIN, ROWS};
 pub use self::trace::{Edit, Run};
+pub use self::word::short_distance;
 use self::word::{SymbolTable, WORD};
-use crate::cpu::{Cpu, kernel};
+use crate::cpu::{Cpu, Vector, kernel};
 use crate::text::Symbol;
 use crate::watch::Watch;
 use crate::{Interrupted, Text};
@@ -88,15 +91,15 @@ impl<C: Cpu> Kernels<'_, C> {
         if gap > cutoff {
             return Ok(gap);
         }
-        let (a, b, _) = affix::strip(cpu, a, b);
-        if a.is_empty() || b.is_empty() {
-            return Ok(gap);
-        }
-        if a.len().min(b.len()) <= WORD {
-            let (pattern, text) = word::orient(a, b);
-            return Ok(word::myers(cpu, self.words, pattern, text));
-        }
         kernel!(cpu, {
+            let (a, b, _) = affix::strip(cpu, a, b);
+            if a.is_empty() || b.is_empty() {
+                return Ok(gap);
+            }
+            if a.len().min(b.len()) <= WORD {
+                let (pattern, text) = word::orient(a, b);
+                return Ok(word::myers(cpu, self.words, pattern, text));
+            }
             let (a, b) = if a.len() <= b.len() { (a, b) } else { (b, a) };
             // The upper bound is a real alignment's cost, so only cheaper ones need a search.
             let bound = cutoff.min(self.upper_bound::<Myers, T>(a, b) - 1);
@@ -106,7 +109,7 @@ impl<C: Cpu> Kernels<'_, C> {
             if bound.saturating_mul(bound) <= 4 * a.len() {
                 return diagonal::ukkonen(cpu, (a, b), bound, self.scratch, self.watch);
             }
-            self.band(a, b).cost::<Myers>(bound)
+            kernel!(cpu, self.band(a, b).cost::<Myers>(bound))
         })
     }
 
@@ -171,9 +174,13 @@ impl Engine {
         b: Text,
         cutoff: usize,
     ) -> Result<usize, Interrupted> {
+        if let Some(a) = Short::new(cpu, a)
+            && let Some(b) = Short::new(cpu, b)
+        {
+            return Ok(short_distance(cpu, [a, b]).min(cutoff.saturating_add(1)));
+        }
         self.watch.tick(a.len() + b.len())?;
-        let distance =
-            same_width!(self, a, b => kernel!(cpu, kernels!(self, cpu).levenshtein(a, b, cutoff)))?;
+        let distance = same_width!(self, a, b => kernels!(self, cpu).levenshtein(a, b, cutoff))?;
         Ok(distance.min(cutoff.saturating_add(1)))
     }
 
@@ -227,22 +234,42 @@ impl Engine {
         b: Text,
         cutoff: usize,
     ) -> Result<(), Interrupted> {
-        let (slot, gap) = (self.distances.len(), a.len().abs_diff(b.len()));
-        self.distances.push(gap);
+        let gap = a.len().abs_diff(b.len());
         if gap > cutoff {
+            self.distances.push(gap);
             return Ok(());
         }
-        self.watch.tick(a.len() + b.len())?;
-        same_width!(self, a, b => kernel!(cpu, {
-            let (a, b, _) = affix::strip(cpu, a, b);
-            let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
-            if shorter > WORD || longer > lanes::LONGEST {
-                self.distances[slot] = kernel!(cpu, kernels!(self, cpu).levenshtein(a, b, cutoff))?;
-            } else if shorter > 0 {
-                self.lanes.push(cpu, &mut self.words, word::orient(a, b), slot, &mut self.distances);
-            }
-            Ok(())
-        }))
+        self.watch.tick(a.len() + b.len() + 1)?;
+        if let Some(a) = Short::new(cpu, a)
+            && let Some(b) = Short::new(cpu, b)
+        {
+            self.enqueue_short(cpu, [a, b]);
+            return Ok(());
+        }
+        kernel!(
+            cpu,
+            same_width!(self, a, b => {
+                let slot = self.distances.len();
+                self.distances.push(gap);
+                // Stripping costs more than it saves on what fits two vectors.
+                let is_long = size_of_val(a).max(size_of_val(b)) > 64;
+                let (a, b, _) = if is_long { affix::strip(cpu, a, b) } else { (a, b, [0; 2]) };
+                let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
+                if shorter > WORD || longer > lanes::LONGEST {
+                    self.distances[slot] = kernels!(self, cpu).levenshtein(a, b, cutoff)?;
+                } else if shorter > 0 {
+                    self.lanes.push(cpu, &mut self.words, word::orient(a, b), slot, &mut self.distances);
+                }
+                Ok(())
+            })
+        )
+    }
+
+    #[inline(always)]
+    pub fn enqueue_short<C: Cpu>(&mut self, cpu: C, pair: [Short<C::Vector>; 2]) {
+        let slot = self.distances.len();
+        self.distances.push(0);
+        self.lanes.push_short(cpu, pair, slot, &mut self.distances);
     }
 
     /// For each pair of the queue, its distance or some number above its cutoff.
@@ -263,10 +290,10 @@ impl Engine {
 /// Whether two texts are equal, without a call or a branch on the length for short ones.
 #[inline(always)]
 pub fn equal<C: Cpu>(cpu: C, a: Text, b: Text) -> bool {
-    a.len() == b.len()
-        && match (a, b) {
-            (Text::Latin1(a), Text::Latin1(b)) => affix::prefix(cpu, a, b) == a.len(),
-            (Text::Ucs2(a), Text::Ucs2(b)) => affix::prefix(cpu, a, b) == a.len(),
-            _ => a == b,
-        }
+    if a.len() != b.len() || a.width() != b.width() {
+        return a.len() == b.len() && a == b;
+    }
+    let (a, b) = (a.bytes(), b.bytes());
+    let starts_equal = cpu.load_padded(a).equal::<u8>(cpu.load_padded(b)).mask() == u32::MAX;
+    starts_equal && (a.len() <= u8::PER_VECTOR || a == b)
 }

@@ -25,6 +25,26 @@ impl Column<u64> {
     }
 }
 
+/// A carry as two bits.
+#[derive(Clone, Copy)]
+pub struct Carry<B> {
+    /// The cost did not rise.
+    pub level: B,
+    pub fell: B,
+}
+
+impl<B: Bits> Carry<B> {
+    #[inline(always)]
+    pub fn split(carry: B) -> Self {
+        Self { level: carry.sub(carry.halve()), fell: carry.halve() }
+    }
+
+    #[inline(always)]
+    pub fn joined(self) -> B {
+        self.level.add(self.fell)
+    }
+}
+
 pub trait Recurrence {
     /// The carry that, with no match, leaves the first column as it is and comes out again. A
     /// lane idles on it until its text begins.
@@ -33,7 +53,7 @@ pub trait Recurrence {
     const SUBSTITUTION: usize;
 
     /// Advances `column` over a symbol that equals the rows in `matches`; returns the carry.
-    fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: B, ones: B) -> B;
+    fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: Carry<B>, ones: B) -> Carry<B>;
 }
 
 /// Levenshtein distance: Myers (1999), in the form of Hyyrö (2003).
@@ -44,17 +64,16 @@ impl Recurrence for Myers {
     const SUBSTITUTION: usize = 1;
 
     #[inline(always)]
-    fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: B, _: B) -> B {
+    fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: Carry<B>, _: B) -> Carry<B> {
         let Column { plus, minus } = *column;
-        let fell_above = carry.halve();
-        let x = matches.or(fell_above);
+        let x = matches.or(carry.fell);
         let sum = x.and(plus).add(plus);
         // Horizontal differences: `level` is "did not rise", which spares both complements.
         let level = sum.or(plus.or(x)).without(minus);
         let fell = plus.without(sum.without(x));
-        let out = level.top_bit().add(fell.top_bit());
-        let level = level.add(level).or(carry.sub(fell_above));
-        let fell = fell.add(fell).or(fell_above);
+        let out = Carry { level: level.top_bit(), fell: fell.top_bit() };
+        let level = level.add(level).or(carry.level);
+        let fell = fell.add(fell).or(carry.fell);
         let xv = matches.or(minus);
         *column = Column { plus: fell.or(level.without(xv)), minus: xv.without(level) };
         out
@@ -70,12 +89,12 @@ impl Recurrence for AllisonDix {
     const SUBSTITUTION: usize = 2;
 
     #[inline(always)]
-    fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: B, ones: B) -> B {
+    fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: Carry<B>, ones: B) -> Carry<B> {
         let (plus, taken) = (column.plus, column.plus.and(matches));
-        let sum = plus.add(taken).add(carry.halve());
+        let sum = plus.add(taken).add(carry.fell);
         let overflow = taken.or(plus.without(sum)).top_bit();
         let plus = sum.or(plus.without(matches));
         *column = Column { plus, minus: plus.xor(ones) };
-        overflow.add(overflow)
+        Carry { level: overflow, fell: overflow }
     }
 }

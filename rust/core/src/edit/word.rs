@@ -1,7 +1,8 @@
 //! Pairs of which one text, the pattern, fits a 64-bit word.
 
-use super::recurrence::{Column, Myers, Recurrence};
-use crate::cpu::{Cpu, Vector, mask_of_first};
+use super::Short;
+use super::recurrence::{Carry, Column, Myers, Recurrence};
+use crate::cpu::{Cpu, Vector};
 use crate::text::Symbol;
 
 pub const WORD: usize = 64;
@@ -28,6 +29,7 @@ impl<V: Copy + Default> SymbolTable<V> {
 }
 
 /// For each symbol of `text`, hands `each` its place and the places of the pattern that equal it.
+/// Bits beyond the pattern may be set: they move no row above them.
 #[inline(always)]
 pub fn for_matches<C: Cpu, T: Symbol>(
     cpu: C,
@@ -37,9 +39,18 @@ pub fn for_matches<C: Cpu, T: Symbol>(
     mut each: impl FnMut(usize, u64),
 ) {
     if size_of::<T>() == 1 && pattern.len() <= T::PER_VECTOR {
-        let (real, pattern) = (mask_of_first::<T>(pattern.len()), cpu.load_padded(pattern));
+        let pattern = cpu.load_padded(pattern);
         for (at, &symbol) in text.iter().enumerate() {
-            each(at, (pattern.equal::<T>(cpu.splat(symbol)).mask() & real).into());
+            each(at, pattern.equal::<T>(cpu.splat(symbol)).mask().into());
+        }
+        return;
+    }
+    if size_of::<T>() == 2 && pattern.len() <= 2 * T::PER_VECTOR {
+        let (low, high) = pattern.split_at(pattern.len().min(T::PER_VECTOR));
+        let (low, high) = (cpu.load_padded(low), cpu.load_padded(high));
+        for (at, &symbol) in text.iter().enumerate() {
+            let symbol = cpu.splat(symbol);
+            each(at, low.equal::<T>(symbol).narrow(high.equal::<T>(symbol)).mask().into());
         }
         return;
     }
@@ -75,9 +86,24 @@ pub fn myers<C: Cpu, T: Symbol>(
 ) -> usize {
     let mut column = Column::FIRST;
     for_matches(cpu, table, pattern, text, |_, matches| {
-        Myers::step(&mut column, matches, 0, u64::MAX);
+        Myers::step(&mut column, matches, Carry::split(0), u64::MAX);
     });
     text.len().wrapping_add_signed(column.rise(pattern.len()))
+}
+
+/// The Levenshtein distance of two short texts.
+#[inline(always)]
+pub fn short_distance<C: Cpu>(cpu: C, [a, b]: [Short<C::Vector>; 2]) -> usize {
+    let (rows, columns) = (a.length.max(b.length), a.length.min(b.length));
+    let (both, shorter) = ([a.bytes(), b.bytes()], usize::from(b.length < a.length));
+    // A common prefix leaves the first column as it is, further down.
+    let head = (a.vector.equal::<u8>(b.vector).mask().trailing_ones() as usize).min(columns);
+    let (pattern, mut column) = (cpu.load(&both[1 - shorter]), Column::FIRST);
+    for &symbol in &both[shorter][head..columns] {
+        let matches = u64::from(pattern.equal::<u8>(cpu.splat(symbol)).mask()) >> head;
+        Myers::step(&mut column, matches, Carry::split(0), u64::MAX);
+    }
+    (columns - head).wrapping_add_signed(column.rise(rows - head))
 }
 
 /// The size of the intersection of two multisets.

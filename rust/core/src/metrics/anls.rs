@@ -3,9 +3,10 @@
 use bumpalo::collections::Vec as ArenaVec;
 
 use super::{Metric, Shape};
-use crate::cpu::{Cpu, dispatch};
-use crate::edit::equal;
-use crate::normalize::upper_length;
+use crate::cpu::{Cpu, dispatch, kernel};
+use crate::edit::Short;
+use crate::edit::{equal, short_distance};
+use crate::normalize::{Quick, upper_length};
 use crate::{Context, Interrupted, Normalizer, Problem, Sample, Samples, Step, Text};
 
 /// What the distance is divided by.
@@ -111,6 +112,45 @@ impl Anls {
         std::hint::select_unpredictable(kept, 1.0 - share, 0.0)
     }
 
+    #[inline(never)]
+    fn is_never_right(&self, prediction: Text) -> bool {
+        self.never_right.iter().any(|text| text.chars().map(u32::from).eq(prediction.codes()))
+    }
+
+    /// The normalising pass for [`Self::search_short`], if these settings allow that.
+    #[inline(always)]
+    fn short_cut(&self) -> Option<&Quick> {
+        self.normalizer.wholly_quick().filter(|_| self.never_right.is_empty())
+    }
+
+    /// As [`Self::search`], in registers, while each text is short and tidy. Every denominator
+    /// measures such a text alike.
+    #[inline(always)]
+    fn search_short<C: Cpu>(
+        &self,
+        cpu: C,
+        quick: &Quick,
+        sample: Sample,
+        mut compare: impl FnMut([Short<C::Vector>; 2], usize),
+    ) -> Option<bool> {
+        let prediction = quick.tidy(cpu, Short::new(cpu, sample.prediction[0])?)?;
+        let least = if self.denominator == Denominator::Reference { 0 } else { prediction.length };
+        let mut last = prediction;
+        for &reference in sample.references {
+            let reference = quick.tidy(cpu, Short::new(cpu, reference)?)?;
+            if reference.equals(prediction) {
+                return Some(true);
+            }
+            let length = reference.length.max(least);
+            let is_near = prediction.length.abs_diff(reference.length) <= self.cutoff(length);
+            if is_near & !reference.equals(last) {
+                compare([prediction, reference], length);
+            }
+            last = reference;
+        }
+        Some(false)
+    }
+
     /// Hands `compare` each pair that may matter, with its denominator, until the prediction
     /// equals a reference. Returns whether it does.
     #[inline(always)]
@@ -119,10 +159,10 @@ impl Anls {
         cpu: C,
         cx: &mut Context<'a>,
         sample: Sample<'a>,
-        mut compare: impl FnMut(&mut Context<'a>, Text<'a>, Text<'a>, usize) -> Result<(), Interrupted>,
+        mut compare: impl FnMut(&mut Context<'a>, [Text<'a>; 2], usize) -> Result<(), Interrupted>,
     ) -> Result<bool, Interrupted> {
         let prediction = self.prepare(cpu, cx, sample.prediction[0])?;
-        if self.never_right.iter().any(|text| Text::new(text, cx.arena) == prediction.text) {
+        if !self.never_right.is_empty() && self.is_never_right(prediction.text) {
             return Ok(false);
         }
         let mut last = prediction;
@@ -133,7 +173,10 @@ impl Anls {
             }
             // References often differ only in what normalising removes.
             if reference.length != last.length || !equal(cpu, reference.text, last.text) {
-                compare(cx, prediction.text, reference.text, self.length(prediction, reference))?;
+                let length = self.length(prediction, reference);
+                if prediction.text.len().abs_diff(reference.text.len()) <= self.cutoff(length) {
+                    compare(cx, [prediction.text, reference.text], length)?;
+                }
             }
             last = reference;
         }
@@ -161,10 +204,19 @@ impl Metric for Anls {
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
         let mut best = 0.0;
-        let exact = dispatch!(cx.level, cpu => self.search(cpu, cx, sample, #[inline(always)] |cx, a, b, length| {
-            best = self.score(cx.engine.distance(cpu, a, b, self.cutoff(length))?, length).max(best);
-            Ok(())
-        }))?;
+        let exact = dispatch!(cx.level, cpu => {
+            if let Some(quick) = self.short_cut()
+                && let Some(exact) = self.search_short(cpu, quick, sample, #[inline(always)] |pair, length| {
+                    best = self.score(short_distance(cpu, pair), length).max(best);
+                })
+            {
+                return Ok(exact);
+            }
+            kernel!(cpu, self.search(cpu, cx, sample, #[inline(always)] |cx, [a, b], length| {
+                best = self.score(cx.engine.distance(cpu, a, b, self.cutoff(length))?, length).max(best);
+                Ok(())
+            }))
+        })?;
         counts[0] = if exact { self.score(0, 1) } else { best };
         Ok(())
     }
@@ -176,18 +228,25 @@ impl Metric for Anls {
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
         dispatch!(cx.level, cpu => {
-            let (perfect, mut queued) = (self.score(0, 1), ArenaVec::with_capacity_in(2 * samples.len(), cx.arena));
+            let (perfect, quick) = (self.score(0, 1), self.short_cut());
+            let mut queued = ArenaVec::with_capacity_in(samples.texts().len(), cx.arena);
+            cx.tick(8 * samples.texts().len())?;
             cx.engine.start_queue(cpu);
-            for (index, sample) in samples.enumerate() {
-                let exact = self.search(cpu, cx, sample, #[inline(always)] |cx, a, b, length| {
-                    let cutoff = self.cutoff(length);
-                    if a.len().abs_diff(b.len()) > cutoff {
-                        return Ok(());
-                    }
-                    queued.push((index, length));
-                    cx.engine.enqueue(cpu, a, b, cutoff)
-                })?;
-                counts[index] = if exact { perfect } else { 0.0 };
+            for (index, (sample, count)) in samples.zip(&mut *counts).enumerate() {
+                let exact = if let Some(quick) = quick
+                    && let Some(exact) = self.search_short(cpu, quick, sample, #[inline(always)] |pair, length| {
+                        queued.push((index, length));
+                        cx.engine.enqueue_short(cpu, pair);
+                    })
+                {
+                    exact
+                } else {
+                    kernel!(cpu, self.search(cpu, cx, sample, #[inline(always)] |cx, [a, b], length| {
+                        queued.push((index, length));
+                        cx.engine.enqueue(cpu, a, b, self.cutoff(length))
+                    }))?
+                };
+                *count = if exact { perfect } else { 0.0 };
             }
             for (&(index, length), &distance) in queued.iter().zip(cx.engine.finish_queue(cpu)) {
                 counts[index] = self.score(distance, length).max(counts[index]);

@@ -87,7 +87,8 @@ pub trait Metric: Send + Sync {
 
     /// The first sample that cannot be scored, and why.
     fn first_problem(&self, samples: Samples) -> Option<(usize, Problem)> {
-        let may_be_too_long = samples.size() > MAX_TEXT;
+        let may_be_too_long =
+            samples.texts().iter().fold(0, |bits, text| bits | text.len()) > MAX_TEXT;
         samples.enumerate().find_map(|(index, sample)| {
             let lengths = if may_be_too_long { check_lengths(sample) } else { Ok(()) };
             Some((index, lengths.and(self.check(sample)).err()?))

@@ -4,9 +4,9 @@ pub mod numbers;
 mod quick;
 mod steps;
 
-use self::quick::Quick;
+pub use self::quick::Quick;
 pub use self::steps::Step;
-use crate::cpu::{Bits, Cpu, Vector};
+use crate::cpu::{Bits, Cpu, Vector, kernel};
 use crate::text::{Symbol, with_symbols};
 use crate::{Context, Interrupted, Text};
 
@@ -29,6 +29,12 @@ impl Normalizer {
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.steps.is_empty()
+    }
+
+    /// The quick pass, if it stands for every step.
+    #[inline(always)]
+    pub(crate) fn wholly_quick(&self) -> Option<&Quick> {
+        self.quick.as_ref().filter(|quick| quick.len() == self.steps.len())
     }
 
     #[inline(always)]
@@ -82,10 +88,14 @@ pub fn upper_length<C: Cpu>(cpu: C, text: Text) -> usize {
         }
         found.mask() != 0
     }
-    if with_symbols!(text, symbols => may_grow(cpu, symbols)) {
+    #[inline(never)]
+    fn grown(text: Text) -> usize {
         text.codes()
             .map(|code| char::from_u32(code).map_or(1, |char| char.to_uppercase().len()))
             .sum()
+    }
+    if kernel!(cpu, with_symbols!(text, symbols => may_grow(cpu, symbols))) {
+        grown(text)
     } else {
         text.len()
     }

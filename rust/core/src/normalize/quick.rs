@@ -10,6 +10,7 @@ use bumpalo::Bump;
 use super::steps::{SIGMA, Step, combining_class};
 use crate::Text;
 use crate::cpu::{Bits, Cpu, Vector, Words, kernel, mask_of_first};
+use crate::edit::Short;
 use crate::text::{Symbol, is_space, trim, with_symbols};
 use crate::watch::Watch;
 
@@ -20,14 +21,17 @@ const TABLE: usize = 0x2_0000;
 const KNOWN: u32 = 1 << 23;
 const DEPENDS_ON_NEIGHBOURS: u32 = u32::MAX;
 
+const CASE_BITS: Words = [0x2020_2020_2020_2020; _];
+
 pub struct Quick {
     steps: Vec<Step>,
     trims: bool,
     collapses: bool,
     /// Whether the full-width marks and digits change.
     compatibility: bool,
-    /// The first of the 26 ASCII letters that change case, and the bit that this flips, if any.
-    letters: (u8, u8),
+    /// In each byte, the bit that tells a small letter from a capital: if case changes at all, and
+    /// if it changes to upper.
+    case_bits: [Words; 2],
     entries: Box<[AtomicU32]>,
 }
 
@@ -42,10 +46,10 @@ impl Quick {
             trims: steps.contains(&Strip) || steps.contains(&Collapse),
             collapses: steps.contains(&Collapse),
             compatibility: steps.contains(&Nfkc),
-            letters: match steps.iter().rfind(|step| matches!(step, Lower | Upper | Casefold)) {
-                Some(Upper) => (b'a', 0x20),
-                Some(_) => (b'A', 0x20),
-                None => (b'A', 0),
+            case_bits: match steps.iter().rfind(|step| matches!(step, Lower | Upper | Casefold)) {
+                Some(Upper) => [CASE_BITS, CASE_BITS],
+                Some(_) => [CASE_BITS, Words::default()],
+                None => Default::default(),
             },
             entries: bytemuck::zeroed_slice_box(TABLE),
             steps,
@@ -58,21 +62,29 @@ impl Quick {
         self.steps.len()
     }
 
+    /// The result for printable ASCII with single spaces inside, which changes only in case.
+    #[inline(always)]
+    pub fn tidy<C: Cpu>(
+        &self,
+        cpu: C,
+        Short { vector, length }: Short<C::Vector>,
+    ) -> Option<Short<C::Vector>> {
+        let real = mask_of_first::<u8>(length);
+        let spaces = vector.equal::<u8>(cpu.splat(b' ')).mask();
+        let untidy = spaces & (spaces >> 1 | !(real >> 1) | 1);
+        let unprintable = vector.within(b' ', b'~').mask() ^ real;
+        (untidy | unprintable == 0)
+            .then_some(Short { vector: self.change_case::<C, u8>(cpu, vector), length })
+    }
+
     #[inline(always)]
     pub fn apply<'a, C: Cpu>(&self, cpu: C, text: Text<'a>, arena: &'a Bump) -> Option<Text<'a>> {
-        if let Text::Latin1(bytes) = text
-            && bytes.len() <= u8::PER_VECTOR
+        if let Some(short) = Short::new(cpu, text)
+            && let Some(short) = self.tidy(cpu, short)
         {
-            // A short answer in tidy ASCII: one vector, and no branch on its length.
-            let (vector, real) = (cpu.load_padded(bytes), mask_of_first::<u8>(bytes.len()));
-            let spaces = vector.equal::<u8>(cpu.splat(b' ')).mask();
-            let untidy = spaces & (spaces >> 1 | !(real >> 1) | 1);
-            if vector.within(b' ', b'~').mask() == real && untidy == 0 {
-                let words = arena.alloc(self.change_case::<C, u8>(cpu, vector).to_words());
-                return Some(Text::Latin1(&bytemuck::bytes_of(words)[..bytes.len()]));
-            }
+            return Some(Text::Latin1(&arena.alloc(short.bytes())[..short.length]));
         }
-        with_symbols!(text, symbols => kernel!(cpu, self.pass(cpu, symbols, arena).map(Symbol::text)))
+        with_symbols!(text, symbols => kernel!(cpu, self.pass(cpu, symbols, arena)).map(Symbol::text))
     }
 
     #[inline(always)]
@@ -132,9 +144,10 @@ impl Quick {
 
     #[inline(always)]
     fn change_case<C: Cpu, T: Symbol>(&self, cpu: C, vector: C::Vector) -> C::Vector {
-        let [first, bit] = [self.letters.0, self.letters.1].map(u32::from);
-        let letters = vector.within(T::truncate(first), T::truncate(first + 25));
-        vector.xor(letters.and(cpu.splat(T::truncate(bit))))
+        let bit = cpu.splat(T::truncate(0x20));
+        let [changes, to_upper] = [cpu.words(&self.case_bits[0]), cpu.words(&self.case_bits[1])];
+        let letters = vector.xor(to_upper.and(bit)).within(T::truncate(0x41), T::truncate(0x5A));
+        vector.xor(letters.and(changes.and(bit)))
     }
 
     /// The first vector of the result, one symbol at a time. `class` is the last combining class.
