@@ -44,7 +44,11 @@ def test_anlsl_equals_its_twin(batch, options, match):
 
 @given(batches(lists(longest=128, most=3), most=2), st.sampled_from(["standard", "dude"]))
 def test_anlsl_conventions_equal_their_twins(batch, convention):
-    assert_equals_twin("anlsl", *batch, convention=convention)
+    if convention == "dude" and ([], []) in zip(*batch, strict=True):
+        with pytest.raises(ValueError, match=r"sample \d: both lists are empty"):
+            ds.anlsl(*batch, convention=convention)
+    else:
+        assert_equals_twin("anlsl", *batch, convention=convention)
 
 
 @given(lists(most=12), st.randoms())

@@ -8,7 +8,7 @@ use crate::assignment::best_total;
 use crate::cpu::{Cpu, dispatch, kernel};
 use crate::edit::equal;
 use crate::numbering::Numbering;
-use crate::{Context, Interrupted, Sample, Samples, Text};
+use crate::{Context, Interrupted, Problem, Sample, Samples, Text};
 
 /// A pair's score is one minus a fraction, so a multiple of 2^-53. As integers, scores add exactly.
 const ONE: f64 = (1u64 << 53) as f64;
@@ -214,6 +214,13 @@ impl Anlsl {
 impl Metric for Anlsl {
     fn shape(&self) -> Shape {
         Shape::List
+    }
+
+    fn check(&self, sample: Sample) -> Result<(), Problem> {
+        match (self.matching, sample.prediction, sample.references) {
+            (Matching::Dude, [], []) => Err(Problem::NoItems),
+            _ => Shape::List.check(sample),
+        }
     }
 
     fn count<'a>(
