@@ -4,14 +4,11 @@
 mod lists;
 
 use std::slice::from_raw_parts;
-use std::sync::{Mutex, PoisonError};
 
 use docscore_core::{Batch, Block, Bump, Samples, Text};
 use pyo3::ffi::{self, PyObject};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-
-pub use self::lists::Form;
 
 /// Whether a string has its buffer yet. Before Python 3.12, old extensions could leave it without.
 ///
@@ -59,11 +56,11 @@ pub fn text<'a>(string: &'a Bound<PyString>) -> PyResult<Text<'a>> {
 pub struct Held<'a> {
     /// Some of its texts point into `strings` and `arena`, so all leave only by `samples`.
     batch: Batch<'a>,
-    strings: Vec<Py<PyAny>>,
+    /// Each is an owned reference.
+    strings: Vec<*mut PyObject>,
     /// The characters and texts pushed one by one.
     pub size: usize,
-    /// The lock is never taken: it only lets threads share the rest.
-    arena: Mutex<Bump>,
+    arena: Bump,
 }
 
 /// # Safety
@@ -81,7 +78,7 @@ impl<'a> Held<'a> {
         // SAFETY: a string neither moves nor changes while a second reference to it exists, and
         // `strings` keeps this one until `release` has cleared the batch.
         self.push_text(unsafe { unbound(text) });
-        self.strings.push(string.into_any().unbind());
+        self.strings.push(string.into_ptr());
         Ok(())
     }
 
@@ -98,7 +95,7 @@ impl<'a> Held<'a> {
     /// Adds the text that `make` puts into this block's arena, if it makes one.
     #[inline(always)]
     pub fn push_made(&mut self, make: impl FnOnce(&Bump) -> Option<Text>) -> Option<()> {
-        let text = make(self.arena.get_mut().unwrap_or_else(PoisonError::into_inner))?;
+        let text = make(&self.arena)?;
         // SAFETY: an arena's memory stays in place until `release`, which clears the batch first.
         let text = unsafe { unbound(text) };
         self.push_text(text);
@@ -122,13 +119,27 @@ impl<'a> Held<'a> {
 
     /// Lets go of every sample, and keeps the room for the next ones.
     #[inline]
-    pub fn release(&mut self, py: Python) {
+    pub fn release(&mut self, _attached: Python) {
         self.batch.clear();
         self.size = 0;
-        self.strings.drain(..).for_each(|string| string.drop_ref(py));
-        self.arena.get_mut().unwrap_or_else(PoisonError::into_inner).reset();
+        // SAFETY: this thread is attached, and each reference is given up once.
+        self.strings.drain(..).for_each(|string| unsafe { ffi::Py_DECREF(string) });
+        self.arena.reset();
     }
 }
+
+impl Drop for Held<'_> {
+    fn drop(&mut self) {
+        if !self.strings.is_empty() {
+            Python::try_attach(|py| self.release(py));
+        }
+    }
+}
+
+// SAFETY: the pointers in `strings` are followed only by a thread that is attached.
+unsafe impl Send for Held<'_> {}
+// SAFETY: a shared reference reaches only the texts, which nothing changes.
+unsafe impl Sync for Held<'_> {}
 
 impl Block for Held<'_> {
     #[inline(always)]

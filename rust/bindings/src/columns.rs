@@ -15,7 +15,7 @@ use pyo3::types::{
     PyBool, PyByteArray, PyBytes, PyFloat, PyFrozenSet, PyList, PyMapping, PySet, PyString,
 };
 
-use crate::borrow::{Form, Held};
+use crate::borrow::Held;
 use crate::runtime::Failure;
 
 /// The texts of a block, at first. So few stay in the cache from their borrowing to their release.
@@ -205,22 +205,26 @@ impl<'a> Columns<'a> {
         py.check_signals()?;
         self.release(py);
         let mut held = self.spent.pop().unwrap_or_default();
-        if let [Reader::List(predictions), Reader::List(references)] = self.readers
-            && let lists = [predictions.bind(py), references.bind(py)]
-            && let forms =
-                self.sides.map(|side| Form { text: side.takes_text(), list: side.takes_list() })
-            && let Some(samples) = held.fill(
-                lists,
-                forms,
-                self.done..self.length.min(self.done + self.block),
-                self.block,
-            )
-        {
-            self.done += samples;
-        } else {
+        if self.fill(py, &mut held) < self.block / 8 {
             self.borrow_any(py, &mut held)?;
         }
         Ok(held)
+    }
+
+    /// Borrows plain lists for as long as they look like their next sample. Returns the texts held.
+    fn fill(&mut self, py: Python, held: &mut Held) -> usize {
+        let [Reader::List(predictions), Reader::List(references)] = self.readers else { return 0 };
+        let lists = [predictions.bind(py), references.bind(py)];
+        let is_text =
+            lists[1].get_item(self.done).is_ok_and(|next| next.is_instance_of::<PyString>());
+        let nested = [self.sides[0].takes_list(), !(self.sides[1].takes_text() && is_text)];
+        self.done += held.fill(
+            lists,
+            nested,
+            self.done..self.length.min(self.done + self.block),
+            self.block,
+        );
+        held.texts()
     }
 
     #[inline(never)]

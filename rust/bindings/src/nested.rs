@@ -174,7 +174,7 @@ impl Nested {
         reader.sample(prediction, truth)?;
         let batch = reader.batch(&arena)?;
         let sample = batch.samples().next().expect("the sample just read");
-        run(prediction.py(), batch.samples().size(), |scorer| {
+        run(prediction.py(), batch.texts.iter().map(|text| text.len() + 1).sum(), |scorer| {
             let score = scorer.one(&self.0, sample)?;
             Ok((
                 score,

@@ -4,8 +4,8 @@
 //! through the one before. Unannounced, those cache misses take longer than the scoring. So the
 //! first loop only gathers addresses, and both fetch ahead.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::ptr::null_mut;
 
 use docscore_core::Text;
 use pyo3::ffi::{self, PyListObject, PyObject};
@@ -14,17 +14,12 @@ use pyo3::types::PyList;
 
 use super::{Held, buffer, is_ready};
 
-/// How many objects the fetching leads by.
-const LEAD: usize = 12;
-/// Lists of up to this many items are copied without a loop, whose end would be mispredicted.
-const FEW: usize = 4;
+type Object = *mut PyObject;
 
-/// What one side of a sample may be.
-#[derive(Clone, Copy)]
-pub struct Form {
-    pub text: bool,
-    pub list: bool,
-}
+/// How many objects the fetching leads by.
+const LEAD: usize = 16;
+/// Lists of up to this many items are copied without a loop, whose end would be mispredicted.
+const FEW: usize = 3;
 
 #[inline(always)]
 fn fetch<T>(_address: *const T) {
@@ -40,7 +35,7 @@ fn fetch<T>(_address: *const T) {
 /// # Safety
 /// `object` must be alive, and no Python code may run while the result is in use.
 #[inline(always)]
-unsafe fn items<'a>(object: *mut PyObject) -> Option<&'a [*mut PyObject]> {
+unsafe fn items<'a>(object: Object) -> Option<&'a [Object]> {
     // SAFETY: a list's array holds as many objects as its size says, and is null only for none.
     unsafe {
         (ffi::PyList_CheckExact(object) != 0).then(|| match ffi::Py_SIZE(object) as usize {
@@ -50,117 +45,141 @@ unsafe fn items<'a>(object: *mut PyObject) -> Option<&'a [*mut PyObject]> {
     }
 }
 
+/// Writes the items of the list `column[index]` to `room`. Returns their number, unless it is no
+/// list or there is no room.
+///
+/// # Safety
+/// As for [`items`], of every object in `column`.
+#[inline(always)]
+unsafe fn copy_items(
+    column: &[Object],
+    index: usize,
+    room: &mut [MaybeUninit<Object>],
+) -> Option<usize> {
+    if let Some(&ahead) = column.get(index + 2 * LEAD) {
+        fetch(ahead);
+        fetch(ahead.wrapping_byte_add(size_of::<PyListObject>() - 1));
+        // SAFETY: the caller vouches for every object in the column.
+        unsafe { items(column[index + LEAD]) }.inspect(|items| fetch(items.as_ptr()));
+    }
+    // SAFETY: as above.
+    let items = unsafe { items(column[index]) }?;
+    if let (count @ 1..=FEW, Some(room)) = (items.len(), room.first_chunk_mut::<FEW>()) {
+        *room = [items[0], items[count / 2], items[count - 1]].map(MaybeUninit::new);
+    } else {
+        room.get_mut(..items.len())?.write_copy_of_slice(items);
+    }
+    Some(items.len())
+}
+
 impl Held<'_> {
-    /// Fills an empty block with about `texts` texts, from the samples `range` of two lists.
-    /// Returns how many samples that took, or `None`, with the block empty, if anything is unusual.
+    /// Fills an empty block with about `texts` texts, from the samples `range` of two lists. A side
+    /// holds lists where `nested` says so, or else strings. Returns how many samples that took:
+    /// none if anything is unusual.
     pub fn fill(
         &mut self,
         lists: [&Bound<PyList>; 2],
-        forms: [Form; 2],
+        nested: [bool; 2],
         range: Range<usize>,
         texts: usize,
-    ) -> Option<usize> {
+    ) -> usize {
         // Without the interpreter's lock, other threads could change the lists meanwhile.
         if cfg!(Py_GIL_DISABLED) {
-            return None;
+            return 0;
         }
-        let mut objects = Vec::with_capacity(texts.min(2 * FEW * range.len()) + 2 * LEAD);
         // SAFETY: the lists are alive and keep all that they hold alive, since this thread has the
         // interpreter's lock and runs no Python code until it has its own references.
-        let filled = unsafe {
-            let [predictions, references] =
-                lists.map(|list| items(list.as_ptr())?.get(range.clone()));
-            self.gather([predictions?, references?], forms, texts, &mut objects)
-                .and_then(|()| self.hold(lists[0].py(), &mut objects))
+        let all_text = unsafe {
+            let [Some(predictions), Some(references)] =
+                lists.map(|list| items(list.as_ptr())?.get(range.clone()))
+            else {
+                return 0;
+            };
+            let first = [predictions, references]
+                .map(|column| column.first().and_then(|&first| items(first)));
+            let texts = texts.min(range.len() * (2 + 4 * FEW))
+                + first.iter().flatten().map(|items| items.len()).sum::<usize>();
+            match nested {
+                [false, false] => self.gather::<false, false>(predictions, references, texts),
+                [false, true] => self.gather::<false, true>(predictions, references, texts),
+                _ => self.gather::<true, true>(predictions, references, texts),
+            }
+            self.hold()
         };
-        if filled.is_none() {
+        if !all_text {
             self.release(lists[0].py());
         }
-        filled.map(|()| self.batch.ends.len())
+        self.batch.ends.len()
     }
 
-    /// Lists the objects that should be strings, and notes where each side ends.
+    /// Lists the objects that should be strings, and where each side ends, as far as that goes.
     ///
     /// # Safety
-    /// As for [`items`], of every object in `columns`.
+    /// As for [`items`], of every object in the columns. [`Self::hold`] must follow.
     #[inline(never)]
-    unsafe fn gather(
+    unsafe fn gather<const NESTED_PREDICTIONS: bool, const NESTED_REFERENCES: bool>(
         &mut self,
-        columns: [&[*mut PyObject]; 2],
-        forms: [Form; 2],
+        predictions: &[Object],
+        references: &[Object],
         texts: usize,
-        objects: &mut Vec<*mut PyObject>,
-    ) -> Option<()> {
-        let [predictions, references] = columns;
-        for (index, (&prediction, &reference)) in predictions.iter().zip(references).enumerate() {
-            let mut add = |object, column: &[*mut PyObject], form: Form| {
-                if form.list
-                    && let Some(ahead) = column.get(index..=index + 2 * LEAD)
-                {
-                    fetch(ahead[2 * LEAD]);
-                    fetch(ahead[2 * LEAD].wrapping_byte_add(size_of::<PyListObject>() - 1));
-                    // SAFETY: the caller vouches for every object in the column.
-                    unsafe { items(ahead[LEAD]) }.inspect(|items| fetch(items.as_ptr()));
-                }
-                // SAFETY: as above.
-                match form.list.then(|| unsafe { items(object) }).flatten() {
-                    Some(items) if (1..=FEW).contains(&items.len()) => {
-                        let end = objects.len() + items.len();
-                        objects.extend_from_slice(&std::array::from_fn::<_, FEW, _>(|at| {
-                            items[at.min(items.len() - 1)]
-                        }));
-                        objects.truncate(end);
-                    }
-                    Some(items) => objects.extend_from_slice(items),
-                    None if form.text => objects.push(object),
-                    None => return None,
-                }
-                Some(objects.len())
-            };
-            let ends =
-                [add(prediction, predictions, forms[0])?, add(reference, references, forms[1])?];
-            self.batch.ends.push(ends);
-            if ends[1] >= texts {
-                break;
+    ) {
+        self.strings.reserve(texts);
+        self.batch.ends.reserve(predictions.len());
+        let (room, ends) =
+            (&mut self.strings.spare_capacity_mut()[..texts], self.batch.ends.spare_capacity_mut());
+        let (mut samples, mut end) = (0, 0);
+        let mut add = |nested: bool, column: &[Object], index: usize, start: usize| match nested {
+            // SAFETY: the caller vouches for every object in the column.
+            true => unsafe { copy_items(column, index, room.get_mut(start..)?) }
+                .map(|count| start + count),
+            false => {
+                room.get_mut(start).map(|place| place.write(column[index])).and(Some(start + 1))
             }
+        };
+        while samples < predictions.len().min(references.len()).min(ends.len())
+            && let Some(middle) = add(NESTED_PREDICTIONS, predictions, samples, end)
+            && let Some(last) = add(NESTED_REFERENCES, references, samples, middle)
+        {
+            ends[samples].write([middle, last]);
+            (samples, end) = (samples + 1, last);
         }
-        Some(())
+        // SAFETY: both vectors were empty, and so many of their places are written now.
+        unsafe {
+            self.strings.set_len(end);
+            self.batch.ends.set_len(samples);
+        }
     }
 
-    /// Takes a reference to each string, and its text.
+    /// Takes a reference to each gathered object, and its text. Returns whether all have one.
     ///
     /// # Safety
-    /// Every one of `objects` must be alive.
+    /// The gathered objects must still be alive.
     #[inline(never)]
-    unsafe fn hold(&mut self, py: Python, objects: &mut Vec<*mut PyObject>) -> Option<()> {
-        let count = objects.len();
-        objects.resize(count + 2 * LEAD, null_mut());
-        let mut all_text = true;
-        self.batch.texts.extend(objects.iter().zip(&objects[2 * LEAD..]).map(
-            |(&object, &ahead)| {
+    unsafe fn hold(&mut self) -> bool {
+        let (objects, mut all_text) = (&self.strings[..], true);
+        objects.iter().take(2 * LEAD).for_each(|&object| fetch(object));
+        self.batch.texts.extend(objects.iter().enumerate().map(|(at, &object)| {
+            if let Some(&ahead) = objects.get(at + 2 * LEAD) {
                 fetch(ahead);
                 fetch(ahead.wrapping_byte_add(64));
-                // SAFETY: the object is alive. A string neither moves nor changes while a second
-                // reference to it exists, and `strings` keeps that until `release` clears the batch.
-                let text = unsafe {
-                    ffi::Py_INCREF(object);
-                    (ffi::PyUnicode_CheckExact(object) != 0 && is_ready(object))
-                        .then(|| buffer(object))
-                };
-                all_text &= text.is_some();
-                let text = text.unwrap_or(Text::Latin1(&[]));
-                // The end of a longer text arrives by the time it is scored.
-                fetch(text.bytes().as_ptr().wrapping_add(text.bytes().len() / 2));
-                fetch(text.bytes().as_ptr_range().end);
-                text
-            },
-        ));
-        // SAFETY: each takes over the reference that was added above.
-        self.strings.extend(
-            objects[..count]
-                .iter()
-                .map(|&object| unsafe { Bound::from_owned_ptr(py, object) }.unbind()),
-        );
-        all_text.then_some(())
+            }
+            // SAFETY: the object is alive. A string neither moves nor changes while a second
+            // reference to it exists, and `strings` keeps that until `release` clears the batch.
+            let text = unsafe {
+                ffi::Py_INCREF(object);
+                if ffi::PyUnicode_CheckExact(object) == 0 || !is_ready(object) {
+                    all_text = false;
+                    return Text::Latin1(&[]);
+                }
+                buffer(object)
+            };
+            // The rest of a wide answer arrives by the time it is scored.
+            if let Text::Ucs2(symbols) = text {
+                fetch(symbols.as_ptr().wrapping_add(symbols.len() / 2));
+                fetch(symbols.as_ptr_range().end);
+            }
+            text
+        }));
+        all_text
     }
 }

@@ -86,12 +86,15 @@ fn splat<T>(value: u32) -> __m256i {
     })
 }
 
-bits!(Ymm {
+bits!(Bits for Ymm {
     and(a, b) => Ymm(avx2!(_mm256_and_si256(a.0, b.0))),
     or(a, b) => Ymm(avx2!(_mm256_or_si256(a.0, b.0))),
     xor(a, b) => Ymm(avx2!(_mm256_xor_si256(a.0, b.0))),
     without(a, b) => Ymm(avx2!(_mm256_andnot_si256(b.0, a.0))),
     add(a, b) => Ymm(avx2!(_mm256_add_epi64(a.0, b.0))),
+});
+
+bits!(Wide for Ymm {
     sub(a, b) => Ymm(avx2!(_mm256_sub_epi64(a.0, b.0))),
     halve(a) => Ymm(avx2!(_mm256_srli_epi64::<1>(a.0))),
     top_bit(a) => Ymm(avx2!(_mm256_srli_epi64::<63>(a.0))),
@@ -101,6 +104,11 @@ impl Vector for Ymm {
     #[inline(always)]
     fn to_words(self) -> Words {
         bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    fn add_halves(self, other: Self) -> Self {
+        Self(avx2!(_mm256_add_epi32(self.0, other.0)))
     }
 
     #[inline(always)]

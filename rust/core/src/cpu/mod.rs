@@ -56,6 +56,10 @@ pub trait Bits: Copy {
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
     fn add(self, other: Self) -> Self;
+}
+
+/// Lanes of 64 bits, between which a carry can be handed on.
+pub trait Wide: Bits {
     fn sub(self, other: Self) -> Self;
     /// `self >> 1`.
     fn halve(self) -> Self;
@@ -63,8 +67,10 @@ pub trait Bits: Copy {
     fn top_bit(self) -> Self;
 }
 
-pub trait Vector: Bits {
+pub trait Vector: Wide {
     fn to_words(self) -> Words;
+    /// The sums of 32-bit elements.
+    fn add_halves(self, other: Self) -> Self;
     /// Lanes 0 and 2 of `self`, with lanes 1 and 3 of `other`.
     fn with_odd_lanes(self, other: Self) -> Self;
     /// Lanes 0 and 1 of `self`, with lanes 2 and 3 of `other`.
@@ -157,10 +163,10 @@ macro_rules! dispatch {
 }
 pub(crate) use dispatch;
 
-/// Implements [`Bits`] from one expression per operation.
+/// Implements [`Bits`] or [`Wide`] from one expression per operation.
 macro_rules! bits {
-    ($type:ty { $($name:ident($this:ident $(, $other:ident)?) => $body:expr,)* }) => {
-        impl $crate::cpu::Bits for $type {
+    ($trait:ident$(<$vector:ident>)? for $type:ty { $($name:ident($this:ident $(, $other:ident)?) => $body:expr,)* }) => {
+        impl$(<$vector: Vector>)? $crate::cpu::$trait for $type {
             $(#[inline(always)]
             fn $name(self $(, $other: Self)?) -> Self {
                 let $this = self;
@@ -171,13 +177,28 @@ macro_rules! bits {
 }
 use bits;
 
-bits!(u64 {
+bits!(Bits for u64 {
     and(a, b) => a & b,
     or(a, b) => a | b,
     xor(a, b) => a ^ b,
     without(a, b) => a & !b,
     add(a, b) => a.wrapping_add(b),
+});
+
+bits!(Wide for u64 {
     sub(a, b) => a.wrapping_sub(b),
     halve(a) => a >> 1,
     top_bit(a) => a >> 63,
+});
+
+/// A vector as eight lanes of 32 bits.
+#[derive(Clone, Copy)]
+pub struct Halves<V>(pub V);
+
+bits!(Bits<V> for Halves<V> {
+    and(a, b) => Halves(a.0.and(b.0)),
+    or(a, b) => Halves(a.0.or(b.0)),
+    xor(a, b) => Halves(a.0.xor(b.0)),
+    without(a, b) => Halves(a.0.without(b.0)),
+    add(a, b) => Halves(a.0.add_halves(b.0)),
 });

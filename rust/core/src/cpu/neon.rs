@@ -75,12 +75,15 @@ fn at_most<T>(a: Pair, b: Pair) -> Pair {
     }
 }
 
-bits!(Pair {
+bits!(Bits for Pair {
     and(a, b) => halves!(vandq_u64, a, b),
     or(a, b) => halves!(vorrq_u64, a, b),
     xor(a, b) => halves!(veorq_u64, a, b),
     without(a, b) => halves!(vbicq_u64, a, b),
     add(a, b) => halves!(vaddq_u64, a, b),
+});
+
+bits!(Wide for Pair {
     sub(a, b) => halves!(vsubq_u64, a, b),
     halve(a) => halves!(vshrq_n_u64::<1>, a),
     top_bit(a) => halves!(vshrq_n_u64::<63>, a),
@@ -90,6 +93,11 @@ impl Vector for Pair {
     #[inline(always)]
     fn to_words(self) -> Words {
         cast([self.0, self.1])
+    }
+
+    #[inline(always)]
+    fn add_halves(self, other: Self) -> Self {
+        halves!(vaddq_u32, self, other)
     }
 
     #[inline(always)]

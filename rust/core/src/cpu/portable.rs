@@ -43,12 +43,15 @@ fn all_ones_if<T: Symbol>(condition: bool) -> T {
     T::truncate(u32::from(condition).wrapping_neg())
 }
 
-bits!(Words {
+bits!(Bits for Words {
     and(a, b) => from_fn(|lane| a[lane].and(b[lane])),
     or(a, b) => from_fn(|lane| a[lane].or(b[lane])),
     xor(a, b) => from_fn(|lane| a[lane].xor(b[lane])),
     without(a, b) => from_fn(|lane| a[lane].without(b[lane])),
     add(a, b) => from_fn(|lane| a[lane].add(b[lane])),
+});
+
+bits!(Wide for Words {
     sub(a, b) => from_fn(|lane| a[lane].sub(b[lane])),
     halve(a) => a.map(u64::halve),
     top_bit(a) => a.map(u64::top_bit),
@@ -58,6 +61,12 @@ impl Vector for Words {
     #[inline(always)]
     fn to_words(self) -> Words {
         self
+    }
+
+    #[inline(always)]
+    fn add_halves(self, other: Self) -> Self {
+        let (a, b): (&[u32], &[u32]) = (cast_slice(&self), cast_slice(&other));
+        elements(|at| a[at].wrapping_add(b[at]))
     }
 
     #[inline(always)]

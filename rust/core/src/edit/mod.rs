@@ -243,7 +243,10 @@ impl Engine {
         if let Some(a) = Short::new(cpu, a)
             && let Some(b) = Short::new(cpu, b)
         {
-            self.enqueue_short(cpu, [a, b]);
+            match a.equals(b) && gap == 0 {
+                true => self.distances.push(0),
+                false => self.enqueue_short(cpu, [a, b]),
+            }
             return Ok(());
         }
         kernel!(

@@ -4,7 +4,7 @@
 //! difference enters above the first row and leaves below the last as a *carry*,
 //! `1 - (D[i][j] - D[i][j-1])`: 0, 1 or 2.
 
-use crate::cpu::Bits;
+use crate::cpu::{Bits, Wide};
 
 /// Which rows of a column cost one more, and one less, than the row above.
 #[derive(Clone, Copy)]
@@ -33,7 +33,13 @@ pub struct Carry<B> {
     pub fell: B,
 }
 
-impl<B: Bits> Carry<B> {
+impl<B: Wide> Carry<B> {
+    /// What leaves below the last row.
+    #[inline(always)]
+    pub fn out(self) -> Self {
+        Self { level: self.level.top_bit(), fell: self.fell.top_bit() }
+    }
+
     #[inline(always)]
     pub fn split(carry: B) -> Self {
         Self { level: carry.sub(carry.halve()), fell: carry.halve() }
@@ -52,7 +58,8 @@ pub trait Recurrence {
     /// What replacing one symbol by another costs.
     const SUBSTITUTION: usize;
 
-    /// Advances `column` over a symbol that equals the rows in `matches`; returns the carry.
+    /// Advances `column` over a symbol that equals the rows in `matches`. The carry out
+    /// is in the top bits of the result.
     fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: Carry<B>, ones: B) -> Carry<B>;
 }
 
@@ -71,7 +78,7 @@ impl Recurrence for Myers {
         // Horizontal differences: `level` is "did not rise", which spares both complements.
         let level = sum.or(plus.or(x)).without(minus);
         let fell = plus.without(sum.without(x));
-        let out = Carry { level: level.top_bit(), fell: fell.top_bit() };
+        let out = Carry { level, fell };
         let level = level.add(level).or(carry.level);
         let fell = fell.add(fell).or(carry.fell);
         let xv = matches.or(minus);
@@ -92,7 +99,7 @@ impl Recurrence for AllisonDix {
     fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: Carry<B>, ones: B) -> Carry<B> {
         let (plus, taken) = (column.plus, column.plus.and(matches));
         let sum = plus.add(taken).add(carry.fell);
-        let overflow = taken.or(plus.without(sum)).top_bit();
+        let overflow = taken.or(plus.without(sum));
         let plus = sum.or(plus.without(matches));
         *column = Column { plus, minus: plus.xor(ones) };
         Carry { level: overflow, fell: overflow }

@@ -22,7 +22,7 @@ impl<V: Vector> Short<V> {
         }
     }
 
-    /// Whether two texts without the character zero are equal.
+    /// Whether two texts are equal, but for characters zero at the end.
     #[inline(always)]
     pub fn equals(self, other: Self) -> bool {
         self.vector.equal::<u8>(other.vector).mask() == u32::MAX

@@ -83,7 +83,7 @@ impl<'a, C: Cpu, const DEPTH: usize> Stripe<'a, C, DEPTH> {
         for (at, column) in self.vectors.iter_mut().enumerate() {
             let low = cpu.words(&entry[at]).with_odd_lanes(cpu.words(&second[at]));
             let high = cpu.words(&third[at]).with_odd_lanes(cpu.words(&fourth[at]));
-            carry = R::step(column, low.with_high_lanes(high), carry, cpu.splat(u8::MAX));
+            carry = R::step(column, low.with_high_lanes(high), carry, cpu.splat(u8::MAX)).out();
         }
         self.carries = [self.carries[1], carry.joined()];
         below

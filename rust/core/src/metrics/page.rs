@@ -13,7 +13,7 @@ pub struct Texts {
 
 impl Texts {
     /// The prediction's symbols and the reference's.
-    #[inline(always)]
+    #[inline(never)]
     fn prepare<'a>(
         &self,
         cx: &mut Context<'a>,
@@ -89,9 +89,13 @@ impl Metric for Edits {
     ) -> Result<(), Interrupted> {
         dispatch!(cx.level, cpu => {
             let lengths = cx.arena.alloc_slice_fill_copy(samples.len(), [0; 2]);
+            let as_they_are = self.texts.normalizer.is_empty() && self.texts.unit == Unit::Char;
             cx.engine.start_queue(cpu);
             for (sample, lengths) in samples.zip(&mut *lengths) {
-                let [a, b] = self.texts.prepare(cx, sample)?;
+                let [a, b] = match as_they_are {
+                    true => [sample.prediction[0], sample.references[0]],
+                    false => self.texts.prepare(cx, sample)?,
+                };
                 *lengths = [a.len() as u32, b.len() as u32];
                 cx.engine.enqueue(cpu, a, b, usize::MAX)?;
             }

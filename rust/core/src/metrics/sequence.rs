@@ -52,15 +52,8 @@ impl SequenceF1 {
             return Ok(found.iter().zip(wanted).filter(|(a, b)| a == b).count());
         }
         let mut numbering = Numbering::new(cx.arena, found.len().max(wanted.len()));
-        let mut number = |items: &[Text<'a>]| {
-            let mut numbers = ArenaVec::with_capacity_in(items.len(), cx.arena);
-            for &item in items {
-                numbers.push(numbering.number(item));
-                cx.tick(8 + item.len() / 8)?;
-            }
-            Ok(numbers.into_bump_slice())
-        };
-        let (found, wanted) = (number(found)?, number(wanted)?);
+        let (wanted, found) =
+            (number(cx, &mut numbering, wanted)?, number(cx, &mut numbering, found)?);
         if self.matching == SequenceMatch::Subsequence {
             return cx.common_subsequence(
                 Text::from_codes(found, cx.arena),
@@ -129,6 +122,24 @@ impl SequenceF1 {
     fn compares_lines(&self, sample: Sample) -> bool {
         self.threshold < 1.0 && !has_ids(sample.prediction) && !has_ids(sample.references)
     }
+}
+
+fn number<'a>(
+    cx: &mut Context<'a>,
+    numbering: &mut Numbering<'a>,
+    items: &[Text<'a>],
+) -> Result<&'a [u32], Interrupted> {
+    let (numbers, mut next) = (cx.arena.alloc_slice_fill_copy(items.len(), 0), 0);
+    for (items, numbers) in items.chunks(64).zip(numbers.chunks_mut(64)) {
+        for (&item, number) in items.iter().zip(numbers) {
+            // A predicted line mostly follows the same line as in the reference: no need to hash it.
+            *number =
+                if numbering.text(next) == Some(item) { next } else { numbering.number(item) };
+            next = *number + 1;
+        }
+        cx.tick(items.iter().map(|item| 8 + item.len()).sum::<usize>() / 2)?;
+    }
+    Ok(numbers)
 }
 
 fn has_ids(items: &[Text]) -> bool {

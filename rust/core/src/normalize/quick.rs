@@ -91,10 +91,46 @@ impl Quick {
     fn pass<'a, C: Cpu, T: Symbol>(
         &self,
         cpu: C,
-        symbols: &[T],
+        symbols: &'a [T],
         arena: &'a Bump,
     ) -> Option<&'a [T]> {
         let symbols = if self.trims { trim(symbols) } else { symbols };
+        if self.leaves_alone(cpu, symbols) {
+            return Some(symbols);
+        }
+        kernel!(cpu, self.rewrite(cpu, symbols, arena))
+    }
+
+    /// Whether a text has no capital to change, no space to collapse and nothing to look up. That
+    /// is usual for Chinese and Japanese, and for any page under NFC alone.
+    #[inline(always)]
+    fn leaves_alone<C: Cpu, T: Symbol>(&self, cpu: C, symbols: &[T]) -> bool {
+        let space = cpu.splat(T::truncate(if self.collapses { 0x20 } else { 0x7F }));
+        macro_rules! unchanged {
+            ($vector:expr) => {{
+                let vector = $vector;
+                let same = self.change_case::<C, T>(cpu, vector).equal::<T>(vector);
+                same.and(self.plain::<C, T>(vector)).without(vector.equal::<T>(space)).mask()
+            }};
+        }
+        let Some(last) = symbols.len().checked_sub(T::PER_VECTOR) else {
+            return mask_of_first::<T>(symbols.len()) & !unchanged!(cpu.load_padded(symbols)) == 0;
+        };
+        for chunk in symbols[..symbols.len() - 1].chunks_exact(T::PER_VECTOR) {
+            if unchanged!(cpu.load(chunk)) != u32::MAX {
+                return false;
+            }
+        }
+        unchanged!(cpu.load(&symbols[last..])) == u32::MAX
+    }
+
+    #[inline(always)]
+    fn rewrite<'a, C: Cpu, T: Symbol>(
+        &self,
+        cpu: C,
+        symbols: &[T],
+        arena: &'a Bump,
+    ) -> Option<&'a [T]> {
         let (mut class, mut after_space, mut doubled, mut failed) = (0, 0, 0, false);
         let out = arena.alloc_slice_fill_with(
             symbols.len().div_ceil(T::PER_VECTOR),
