@@ -143,3 +143,10 @@ def test_longbench_says_what_it_needs(monkeypatch):
     monkeypatch.setitem(sys.modules, "jieba", None)
     with pytest.raises(ValueError, match="pip install jieba"):
         ds.token_f1(["a"], ["a"], convention="longbench-zh")
+
+
+@pytest.mark.parametrize("spelling", ["{}", "東 {}", "😀{} ก", "a-long-word-number-{}"])
+def test_many_distinct_words_stay_distinct(spelling):
+    words = [spelling.format(number) for number in range(15_000)]
+    batch = [" ".join(words[:14_000])], [" ".join(reversed(words[500:]))]
+    assert_equals_twin("token_f1", *batch)

@@ -62,9 +62,7 @@ impl<'py> Reader<'py> {
         if self.items.len() - self.start > MAX_VALUES {
             return Err(self.refuse(Problem::TooManyValues));
         }
-        if self.items.len() % 64 == 63 {
-            value.py().check_signals()?;
-        }
+        value.py().check_signals()?;
         if self.plain(value, depth)? {
             return Ok(());
         }

@@ -5,7 +5,6 @@ use bumpalo::Bump;
 use crate::cpu::dispatch;
 use crate::edit::Engine;
 use crate::normalize::Buffers;
-use crate::numbering::Numbering;
 use crate::{Interrupted, Level, Normalizer, Run, Text, Unit};
 
 /// One thread's kernels and working memory, lent for a few samples.
@@ -31,22 +30,9 @@ impl<'a> Context<'a> {
     pub fn units(
         &mut self,
         unit: Unit,
-        texts: [Text<'a>; 2],
+        mut texts: [Text<'a>; 2],
     ) -> Result<[Text<'a>; 2], Interrupted> {
-        if texts.iter().all(|&text| unit.is_each_character_of(text)) {
-            return Ok(texts);
-        }
-        let mut numbering = Numbering::new(self.arena, (texts[1].len() / 4).min(1 << 12));
-        let mut number = |text| -> Result<_, Interrupted> {
-            let ids = &mut self.buffers[0];
-            ids.clear();
-            unit.split(text, |piece| {
-                ids.push(numbering.number(piece));
-                self.engine.watch.tick(8 + piece.len())
-            })?;
-            Ok(Text::from_codes(ids, self.arena))
-        };
-        Ok([number(texts[0])?, number(texts[1])?])
+        unit.number(self, &mut texts).map(|()| texts)
     }
 
     /// The Levenshtein distance, or `cutoff + 1` if it is above `cutoff`.

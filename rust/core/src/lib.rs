@@ -18,6 +18,7 @@ mod stream;
 mod text;
 mod units;
 mod watch;
+mod words;
 
 pub use batch::{Batch, Sample, Samples};
 pub use bumpalo::Bump;

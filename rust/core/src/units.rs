@@ -2,8 +2,9 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::text::{Symbol, is_space, trim, with_symbols};
-use crate::{Interrupted, Text};
+use crate::cpu::dispatch;
+use crate::numbering::Numbering;
+use crate::{Context, Interrupted, Text, words};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unit {
@@ -30,14 +31,9 @@ pub fn is_han_or_kana(code: u32) -> bool {
             | 0x1_AFF0..=0x1_B16F | 0x2_0000..=0x3_FFFF)
 }
 
-#[inline(always)]
-fn is_own_word(code: u32) -> bool {
-    matches!(code, 0x0E00..=0x0E7F) || is_han_or_kana(code)
-}
-
 impl Unit {
     #[inline]
-    pub(crate) fn is_each_character_of(self, text: Text) -> bool {
+    fn is_each_character_of(self, text: Text) -> bool {
         match (self, text) {
             (Self::Char, _) => true,
             (Self::Grapheme, Text::Latin1(bytes)) => !bytes.contains(&b'\r'),
@@ -45,74 +41,47 @@ impl Unit {
         }
     }
 
-    /// Hands `each` the units of `text`, in order.
+    /// Replaces each text by one with a symbol per unit, equal where the units are equal.
     #[inline]
-    pub fn split<'a>(
+    pub(crate) fn number<'a>(
         self,
-        text: Text<'a>,
-        mut each: impl FnMut(Text<'a>) -> Result<(), Interrupted>,
+        cx: &mut Context<'a>,
+        texts: &mut [Text<'a>],
     ) -> Result<(), Interrupted> {
         match self {
-            Self::Char => (0..text.len()).try_for_each(|at| each(text.slice(at..at + 1))),
-            Self::Grapheme => graphemes(text, each),
-            Self::Word => with_symbols!(text, symbols => words(symbols, is_own_word, each)),
-            Self::SpacedWord => with_symbols!(text, symbols => words(symbols, |_| false, each)),
-            Self::JiwerWord => with_symbols!(text, symbols => jiwer_words(symbols, each)),
+            _ if texts.iter().all(|&text| self.is_each_character_of(text)) => Ok(()),
+            Self::Grapheme => number_graphemes(cx, texts),
+            _ => number_words(cx, self, texts),
         }
     }
 }
 
-fn graphemes<'a>(
-    text: Text<'a>,
-    mut each: impl FnMut(Text<'a>) -> Result<(), Interrupted>,
+fn number_words<'a>(
+    cx: &mut Context<'a>,
+    unit: Unit,
+    texts: &mut [Text<'a>],
 ) -> Result<(), Interrupted> {
-    // A lone surrogate breaks clusters as the replacement character does.
-    let as_char = |code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
-    let (string, mut end) = (text.codes().map(as_char).collect::<String>(), 0);
-    string.graphemes(true).try_for_each(|cluster| {
-        let start = end;
-        end += cluster.chars().count();
-        each(text.slice(start..end))
+    dispatch!(cx.level, cpu => match texts.iter().map(|text| text.width()).max() {
+        Some(1) => words::number::<_, u8>(cpu, cx, unit, texts),
+        Some(2) => words::number::<_, u16>(cpu, cx, unit, texts),
+        _ => words::number::<_, u32>(cpu, cx, unit, texts),
     })
 }
 
-#[inline]
-fn words<'a, T: Symbol>(
-    symbols: &'a [T],
-    is_own_word: impl Fn(u32) -> bool,
-    mut each: impl FnMut(Text<'a>) -> Result<(), Interrupted>,
-) -> Result<(), Interrupted> {
-    let mut start = 0;
-    for (at, &symbol) in symbols.iter().enumerate() {
-        let alone = is_own_word(symbol.into());
-        if alone || is_space(symbol.into()) {
-            if start < at {
-                each(T::text(&symbols[start..at]))?;
-            }
-            if alone {
-                each(T::text(&symbols[at..=at]))?;
-            }
-            start = at + 1;
+fn number_graphemes<'a>(cx: &mut Context<'a>, texts: &mut [Text<'a>]) -> Result<(), Interrupted> {
+    // A lone surrogate breaks clusters as the replacement character does.
+    let as_char = |code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+    let mut numbering = Numbering::new(cx.arena, (texts[0].len() / 4).min(1 << 12));
+    for text in texts {
+        let (numbers, mut end) = (&mut cx.buffers[0], 0);
+        numbers.clear();
+        for cluster in text.codes().map(as_char).collect::<String>().graphemes(true) {
+            let start = end;
+            end += cluster.chars().count();
+            numbers.push(numbering.number(text.slice(start..end)));
+            cx.engine.watch.tick(8 + cluster.len())?;
         }
+        *text = Text::from_codes(numbers, cx.arena);
     }
-    if start < symbols.len() { each(T::text(&symbols[start..])) } else { Ok(()) }
-}
-
-#[inline]
-fn jiwer_words<'a, T: Symbol>(
-    symbols: &'a [T],
-    mut each: impl FnMut(Text<'a>) -> Result<(), Interrupted>,
-) -> Result<(), Interrupted> {
-    let (symbols, mut start) = (trim(symbols), 0);
-    let space_at = |at: usize| is_space(symbols[at].into());
-    for (at, &symbol) in symbols.iter().enumerate() {
-        // The text is trimmed, so whitespace has a neighbour on each side.
-        if symbol.into() == 0x20 || space_at(at) && (space_at(at - 1) || space_at(at + 1)) {
-            if start < at {
-                each(T::text(&symbols[start..at]))?;
-            }
-            start = at + 1;
-        }
-    }
-    if start < symbols.len() { each(T::text(&symbols[start..])) } else { Ok(()) }
+    Ok(())
 }

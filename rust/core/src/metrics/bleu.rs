@@ -1,10 +1,10 @@
 //! BLEU-4: Papineni and others (2002), smoothed as by mteval-v13a and sacrebleu.
 
-use bumpalo::collections::Vec as ArenaVec;
+use bumpalo::Bump;
+use bumpalo::collections::{CollectIn, Vec as ArenaVec};
 use foldhash::{HashMap, HashMapExt};
 
 use super::{Metric, Shape};
-use crate::numbering::Numbering;
 use crate::{Context, Interrupted, Normalizer, Sample, Unit};
 
 const ORDERS: usize = 4;
@@ -24,18 +24,23 @@ struct Grams<'a> {
     numbers: ArenaVec<'a, u32>,
 }
 
-impl Grams<'_> {
-    /// Lengthens each n-gram by the word `offset` places after its first.
+impl<'a> Grams<'a> {
+    /// The empty n-grams: one before each word, and one at the end.
+    fn new(words: &'a [u32], arena: &'a Bump) -> Self {
+        Self { words, numbers: bumpalo::vec![in arena; 0; words.len() + 1] }
+    }
+
+    /// Lengthens each n-gram by the word `offset` places after its start.
     fn lengthen(
         &mut self,
         cx: &mut Context,
         offset: usize,
-        mut number: impl FnMut([u32; 2]) -> u32,
+        mut number: impl FnMut(u64) -> u32,
     ) -> Result<(), Interrupted> {
         self.numbers.pop();
         for (gram, &word) in self.numbers.iter_mut().zip(self.words.iter().skip(offset)) {
             if *gram != ABSENT {
-                *gram = number([*gram, word]);
+                *gram = number(u64::from(*gram) << 32 | u64::from(word));
                 cx.tick(8)?;
             }
         }
@@ -81,39 +86,36 @@ impl Metric for Bleu {
         sample: Sample<'a>,
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
-        let mut numbering = Numbering::new(cx.arena, (sample.prediction[0].len() / 2).min(1 << 12));
-        let mut texts = ArenaVec::with_capacity_in(1 + sample.references.len(), cx.arena);
+        let mut words = ArenaVec::with_capacity_in(1 + sample.references.len(), cx.arena);
         for &text in sample.prediction.iter().chain(sample.references) {
-            let mut numbers = ArenaVec::new_in(cx.arena);
-            self.unit.split(cx.normalize(&self.normalizer, text)?, |word| {
-                numbers.push(numbering.number(word));
-                cx.tick(8 + word.len())
-            })?;
-            texts.push(Grams { words: cx.arena.alloc_slice_copy(&numbers), numbers });
+            words.push(cx.normalize(&self.normalizer, text)?);
         }
+        self.unit.number(cx, &mut words)?;
+        let mut texts = words
+            .iter()
+            .map(|text| Grams::new(text.widen(cx.arena), cx.arena))
+            .collect_in::<ArenaVec<_>>(cx.arena);
         let [prediction, references @ ..] = &mut texts[..] else { return Ok(()) };
         let length = prediction.words.len();
         let lengths = references.iter().map(|reference| reference.words.len());
         let closest = lengths.min_by_key(|&other| (other.abs_diff(length), other));
         counts[..2].copy_from_slice(&[length as f64, closest.unwrap_or(0) as f64]);
 
-        // The prediction is numbered first, so its n-grams have numbers below its length.
+        // Only the prediction's n-grams get numbers, so these are below its length.
         let tallies = cx.arena.alloc_slice_fill_copy(length, [0; 2]);
-        let mut grams = HashMap::with_capacity(length.saturating_sub(1));
+        let mut grams = HashMap::with_capacity(length);
         for order in 0..ORDERS.min(length) {
             counts[2 + ORDERS + order] = (length - order) as f64;
-            if order > 0 {
-                if counts[1 + order] == 0.0 {
-                    continue;
-                }
-                grams.clear();
-                prediction.lengthen(cx, order, |gram| {
-                    let next = grams.len() as u32;
-                    *grams.entry(gram).or_insert(next)
-                })?;
-                for reference in &mut *references {
-                    reference.lengthen(cx, order, |gram| *grams.get(&gram).unwrap_or(&ABSENT))?;
-                }
+            if order > 0 && counts[1 + order] == 0.0 {
+                continue;
+            }
+            grams.clear();
+            prediction.lengthen(cx, order, |gram| {
+                let next = grams.len() as u32;
+                *grams.entry(gram).or_insert(next)
+            })?;
+            for reference in &mut *references {
+                reference.lengthen(cx, order, |gram| *grams.get(&gram).unwrap_or(&ABSENT))?;
             }
             counts[2 + order] = matches(prediction, references, tallies) as f64;
         }

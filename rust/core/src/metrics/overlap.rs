@@ -1,5 +1,7 @@
 //! Exact match and token F1: Rajpurkar and others (2016).
 
+use bumpalo::collections::Vec as ArenaVec;
+
 use super::{Metric, Shape};
 use crate::text::{Symbol, trim, with_symbols};
 use crate::{Context, Interrupted, Normalizer, Problem, Sample, Text, Unit};
@@ -32,35 +34,27 @@ pub struct Overlap {
 }
 
 impl Overlap {
-    /// A pair's score, precision and recall.
-    fn compare<'a>(
+    fn normalize<'a>(&self, cx: &mut Context<'a>, text: Text<'a>) -> Result<Text<'a>, Interrupted> {
+        let text = cx.normalize(&self.normalizer, text)?;
+        Ok(match self.comparison {
+            // A text without words is blank, whatever spaces the cleaning left in it.
+            Comparison::F1(_) => with_symbols!(text, symbols => Symbol::text(trim(symbols))),
+            _ => text,
+        })
+    }
+
+    /// Whether a pair surely scores 1.
+    fn agrees<'a>(
         &self,
         cx: &mut Context<'a>,
         prediction: Text<'a>,
         reference: Text<'a>,
-    ) -> Result<[f64; 3], Interrupted> {
-        let agrees = match self.comparison {
-            Comparison::Equal => prediction == reference,
+    ) -> Result<bool, Interrupted> {
+        Ok(match self.comparison {
             Comparison::Contained => contains(cx, prediction, reference)?,
-            Comparison::F1(_) if prediction.is_empty() && reference.is_empty() => {
-                self.blanks != Blanks::Disagree
-            }
-            Comparison::F1(_) if prediction == reference => true,
-            Comparison::F1(unit) => {
-                let [found, wanted] = cx.units(unit, [prediction, reference])?;
-                let common = cx.common_symbols(found, wanted)? as f64;
-                if common > 0.0 {
-                    let [precision, recall] = [found, wanted].map(|all| common / all.len() as f64);
-                    return Ok([
-                        2.0 * precision * recall / (precision + recall),
-                        precision,
-                        recall,
-                    ]);
-                }
-                false
-            }
-        };
-        Ok([agrees.into(); 3])
+            Comparison::F1(_) if prediction.is_empty() && self.blanks == Blanks::Disagree => false,
+            _ => prediction == reference,
+        })
     }
 }
 
@@ -86,30 +80,35 @@ impl Metric for Overlap {
         sample: Sample<'a>,
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
-        // To F1 a text without words is blank, whatever spaces the cleaning left in it.
-        let normalize = |cx: &mut Context<'a>, text| {
-            let text = cx.normalize(&self.normalizer, text)?;
-            Ok(if matches!(self.comparison, Comparison::F1(_)) { trimmed(text) } else { text })
-        };
-        let (prediction, mut best) = (normalize(cx, sample.prediction[0])?, None::<[f64; 3]>);
+        let mut texts = ArenaVec::with_capacity_in(1 + sample.references.len(), cx.arena);
+        texts.push(self.normalize(cx, sample.prediction[0])?);
         for &reference in sample.references {
-            let reference = normalize(cx, reference)?;
+            let reference = self.normalize(cx, reference)?;
             if reference.is_empty() && self.blanks == Blanks::Unanswerable {
                 continue;
             }
-            let scores = self.compare(cx, prediction, reference)?;
-            best = best.filter(|best| best[0] >= scores[0]).or(Some(scores));
-            if scores[0] == 1.0 {
-                break;
+            if self.agrees(cx, texts[0], reference)? {
+                counts.fill(1.0);
+                return Ok(());
+            }
+            texts.push(reference);
+        }
+        if let [prediction] = texts[..] {
+            counts.fill(prediction.is_empty().into());
+        } else if let Comparison::F1(unit) = self.comparison {
+            unit.number(cx, &mut texts)?;
+            for &reference in &texts[1..] {
+                let common = cx.common_symbols(texts[0], reference)? as f64;
+                let [precision, recall] =
+                    [texts[0], reference].map(|all| common / all.len() as f64);
+                let f1 = 2.0 * precision * recall / (precision + recall);
+                if common > 0.0 && f1 > counts[0] {
+                    counts.copy_from_slice(&[f1, precision, recall]);
+                }
             }
         }
-        counts.copy_from_slice(&best.unwrap_or([prediction.is_empty().into(); 3])[..self.width()]);
         Ok(())
     }
-}
-
-fn trimmed(text: Text) -> Text {
-    with_symbols!(text, symbols => Symbol::text(trim(symbols)))
 }
 
 /// The search of Knuth, Morris and Pratt (1977), which is linear on any input.
