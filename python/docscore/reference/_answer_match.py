@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 from ._answer_words import DAY, MONTH, YEAR, Word, words
@@ -165,6 +165,7 @@ def _rewordings(reply: list[Word], answer: list[Word]) -> Iterator[Place]:
         return
     numbers, is_list = len(_numbers(wanted)), any(map(_parts_items, answer[1:]))
     any_order = (is_list and numbers == 0) or (len(answer) == 2 and numbers < 2)
+    takes_middle_name = not any(_apart(answer))
     content = [at for at, word in enumerate(reply) if _is_content(word)]
     for start, first in enumerate(content):
         used: list[int] = []
@@ -174,23 +175,42 @@ def _rewordings(reply: list[Word], answer: list[Word]) -> Iterator[Place]:
             fits = (n for n in free if n not in used and _stands_for(reply[at], wanted, n))
             if (fit := next(fits, None)) is not None:
                 used, last = [*used, fit], at
-            elif not (used and at == last + 1 and _is_middle_name(reply[last : at + 2])):
+            elif not (
+                takes_middle_name and at == last + 1 and _is_middle_name(reply[last : at + 2])
+            ):
                 break
         place = Place(first, last, is_short=len(used) < len(wanted))
-        lost = [word for n, word in enumerate(wanted) if n not in used]
-        if not used or any(map(_is_vital, lost)) or not _is_untied(reply, place):
-            continue
-        # Numbers carry an answer, and count double.
-        surplus = len(used) + numbers - len(lost)
-        is_whole = (first, last) == (content[0], content[-1])
-        is_padded = sum(first <= at <= last for at in content) > len(used)
-        if not lost or (
-            not is_padded
-            and not reply[last].role
-            and surplus >= (0 if is_whole else 1)
-            and _stands_apart(reply, place)
-        ):
+        is_enough = used and (not place.is_short or _is_short_form(reply, answer, place, used))
+        if is_enough and _is_untied(reply, place):
             yield place
+
+
+def _apart(answer: list[Word]) -> list[bool]:
+    """For each word with content, whether a comma or a small word parts it from the one before."""
+    content = [at for at, word in enumerate(answer) if _is_content(word)]
+    return [False, *(answer[at].gap == "comma" or at > last + 1 for last, at in pairwise(content))]
+
+
+def _is_short_form(reply: list[Word], answer: list[Word], place: Place, used: list[int]) -> bool:
+    def is_attached(at: int) -> bool:
+        is_inner = 0 < at < len(reply) and reply[at].gap == "space"
+        return is_inner and all(map(_is_content, reply[at - 1 : at + 1]))
+
+    wanted = list(filter(_is_content, answer))
+    lost = [word for n, word in enumerate(wanted) if n not in used]
+    is_padded = sum(map(_is_content, reply[place.first : place.last + 1])) > len(used)
+    if is_padded or reply[place.last].role or any(map(_is_vital, lost)):
+        return False
+    surplus = len(used) + len(_numbers(wanted)) - len(lost)  # Numbers count double.
+    if sum(map(_is_content, reply)) == len(used):
+        return surplus >= 0
+    # No other word may have taken the place of one that is left out.
+    if surplus <= 0 or is_attached(place.first) or _apart(answer)[min(used)]:
+        return False
+    if len(wanted) - 1 in used:
+        return not is_attached(place.last + 1)
+    rest = takewhile(lambda word: word.gap != "stop", reply[place.last + 1 :])
+    return not any(map(_is_content, rest))
 
 
 def _years(reply: list[Word], answer: list[Word]) -> Iterator[Place]:
@@ -218,15 +238,6 @@ def _is_initial(word: Word, wanted: list[Word], at: int) -> bool:
 
 def _is_vital(word: Word) -> bool:
     return word.kind == "number" or word.role != "" or _denies(word.text)
-
-
-def _stands_apart(reply: list[Word], place: Place) -> bool:
-    def breaks(at: int) -> bool:
-        if at in (0, len(reply)) or reply[at].gap != "space":
-            return True
-        return not _is_content(reply[at - 1]) or not _is_content(reply[at])
-
-    return breaks(place.first) and breaks(place.last + 1)
 
 
 def _alike(a: Word, b: Word) -> bool:

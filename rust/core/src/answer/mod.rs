@@ -8,6 +8,7 @@ mod context;
 mod dates;
 mod places;
 mod reader;
+mod rewording;
 mod screen;
 mod script;
 mod stance;
@@ -110,7 +111,7 @@ impl AnswerMatch {
             if !std::mem::replace(&mut is_reply_read, true) {
                 reader::read(cx, prediction.widen(cx.arena), usize::MAX, &mut reply)?;
             }
-            let (verdict, listed) = compare(cx, &reply, &answer)?;
+            let (verdict, listed) = compare(cx, &reply, &answer, self.explains)?;
             best = best.min(verdict);
             if let Some(place) = listed {
                 listed_end = listed_end.min(place.last);
@@ -149,9 +150,11 @@ fn compare(
     cx: &mut Context,
     reply: &Words,
     answer: &Words,
+    explains: bool,
 ) -> Result<(Verdict, Option<Place>), Interrupted> {
     cx.tick(8 * reply.spelling.len())?;
-    let differ = numbers_differ(cx, reply, answer)?;
+    let differ =
+        (explains || stance::opening(answer).is_some()) && numbers_differ(cx, reply, answer)?;
     let mut best = if differ { Verdict::OtherNumber } else { Verdict::Different };
     let mut listed = None;
     if let Some(settled) = stance::verdict(reply, answer, differ) {

@@ -1,7 +1,7 @@
 //! Rules out most wrong Japanese and Chinese replies before they are read, by the characters that
 //! they lack. It never rules out a match.
 
-use super::places::{LEAST_MISREAD, MOST_WORDS, is_most};
+use super::rewording::{LEAST_MISREAD, MOST_WORDS, is_most};
 use super::script::Kind;
 use super::stance;
 use super::vocabulary::PLAIN_KANA;

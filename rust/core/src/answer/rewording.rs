@@ -1,0 +1,170 @@
+//! Stretches of a reply that have the answer's words, or enough of them, and no others.
+
+use super::context::denies;
+use super::places::Place;
+use super::script::Kind;
+use super::vocabulary::{INFLECTIONS, Role, strip_ending};
+use super::words::{Gap, Word, Words};
+use crate::{Context, Interrupted};
+
+/// An answer with more words than this is found only as a phrase.
+pub const MOST_WORDS: usize = 12;
+/// A shorter word may not be misread.
+pub const LEAST_MISREAD: usize = 5;
+
+/// A bit for each of the wanted words.
+type Set = u16;
+
+pub struct Rewording<'a> {
+    answer: &'a Words<'a>,
+    /// The answer's words with content.
+    wanted: &'a [Word],
+    numbers: usize,
+    any_order: bool,
+    /// Numbers and negations, which no short form leaves out.
+    vital: Set,
+    /// Those that a mark or a small word parts from the one before.
+    apart: Set,
+    /// Words that stand for each other start alike, so most need no comparing.
+    by_initial: [Set; 256],
+}
+
+impl<'a> Rewording<'a> {
+    pub fn of(answer: &'a Words, wanted: &'a [Word]) -> Self {
+        let numbers = wanted.iter().filter(|word| word.is_number()).count();
+        let parts_items =
+            |word: &Word| word.gap == Gap::Comma || matches!(word.role, Role::And | Role::Or);
+        let is_list = answer.words[1..].iter().any(parts_items);
+        let any_order = (is_list && numbers == 0) || (answer.words.len() == 2 && numbers < 2);
+        let (mut vital, mut apart, mut by_initial) = (0, 0, [0; 256]);
+        for (at, word) in wanted.iter().enumerate() {
+            let text = answer.text(word);
+            let is_vital = word.is_number()
+                || word.role != Role::Content
+                || (word.kind != Kind::Letters && denies(text));
+            let is_apart = at > 0 && (word.gap == Gap::Comma || wanted[at - 1].end < word.start);
+            vital |= Set::from(is_vital) << at;
+            apart |= Set::from(is_apart) << at;
+            by_initial[text[0] as usize % 256] |= 1 << at;
+        }
+        Self { answer, wanted, numbers, any_order, vital, apart, by_initial }
+    }
+
+    pub fn find(
+        &self,
+        cx: &mut Context,
+        reply: &Words,
+        found: &mut impl FnMut(Place),
+    ) -> Result<(), Interrupted> {
+        let words = &reply.words[..];
+        let whole =
+            words.iter().position(Word::is_content).zip(words.iter().rposition(Word::is_content));
+        for (first, word) in words.iter().enumerate() {
+            cx.tick(8 + word.span().len())?;
+            let Some(mut used) = self.fit(reply, word, 0) else { continue };
+            let (mut last, mut is_padded, mut skipped) = (first, false, false);
+            for (at, word) in words.iter().enumerate().skip(first + 1) {
+                cx.tick(64 + word.span().len())?;
+                if let Some(bit) = self.fit(reply, word, used) {
+                    (used, last, is_padded) = (used | bit, at, skipped);
+                } else if self.apart == 0
+                    && at == last + 1
+                    && words.get(last..at + 2).is_some_and(is_middle_name)
+                {
+                    skipped = true;
+                } else if word.is_content() {
+                    break;
+                }
+            }
+            let place = Place::words(first, last, (used.count_ones() as usize) < self.wanted.len());
+            let is_enough = !place.is_short
+                || (!is_padded
+                    && self.is_short_form(words, place, used, whole == Some((first, last))));
+            if is_enough && place.is_untied(reply) {
+                found(place);
+            }
+        }
+        Ok(())
+    }
+
+    /// The first wanted word, of those still free, that `word` stands for.
+    #[inline]
+    fn fit(&self, reply: &Words, word: &Word, used: Set) -> Option<Set> {
+        let taken =
+            if self.any_order { used } else { Set::MAX.unbounded_shr(used.leading_zeros()) };
+        let mut free = self.by_initial[reply.text(word)[0] as usize % 256] & !taken;
+        while free != 0 && word.is_content() {
+            let at = free.trailing_zeros() as usize;
+            if stands_for(reply, word, self.answer, &self.wanted[at], at + 1 == self.wanted.len()) {
+                return Some(1 << at);
+            }
+            free &= free - 1;
+        }
+        None
+    }
+
+    fn is_short_form(&self, words: &[Word], place: Place, used: Set, is_whole: bool) -> bool {
+        let (count, kept) = (self.wanted.len(), used.count_ones() as usize);
+        if self.vital & !used != 0
+            || words[place.last].role != Role::Content
+            || !is_most(kept, self.numbers, count - kept, is_whole)
+        {
+            return false;
+        }
+        // No other word may have taken the place of one that is left out.
+        let is_attached = |at: usize| {
+            let pair = words.get(at.wrapping_sub(1)..at + 1);
+            pair.is_some_and(|pair| pair[1].gap == Gap::Space && pair.iter().all(Word::is_content))
+        };
+        let mut rest = words[place.last + 1..].iter().take_while(|word| word.gap != Gap::Stop);
+        let starts_well = !is_attached(place.first) && self.apart >> used.trailing_zeros() & 1 == 0;
+        let ends_well = if used >> (count - 1) == 1 {
+            !is_attached(place.last + 1)
+        } else {
+            !rest.any(Word::is_content)
+        };
+        is_whole || (starts_well && ends_well)
+    }
+}
+
+/// Whether a short form keeps enough: over half, or half if it is the whole reply. Numbers carry
+/// an answer, and count double.
+pub fn is_most(kept: usize, numbers: usize, lost: usize, is_whole: bool) -> bool {
+    kept + numbers + usize::from(is_whole) > lost
+}
+
+fn is_middle_name(three: &[Word]) -> bool {
+    three.iter().all(|word| word.kind == Kind::Letters && word.role == Role::Content)
+        && three[1].gap == Gap::Space
+        && three[2].gap != Gap::Comma
+}
+
+/// The same word, but for its ending or one misread letter; or its initial.
+fn stands_for(reply: &Words, word: &Word, answer: &Words, wanted: &Word, is_last: bool) -> bool {
+    if word.is_number() || wanted.is_number() {
+        return reply.same_number(word, answer, wanted);
+    }
+    let (a, b) = (reply.text(word), answer.text(wanted));
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    if short[0] != long[0] {
+        return false;
+    }
+    let is_plural = short.len() >= 3 && strip_ending(long, "s") == Some(short);
+    if short == long || is_plural || (short.len() >= 5 && stem(short) == stem(long)) {
+        return true;
+    }
+    match (word.kind, short.len()) {
+        _ if word.kind != wanted.kind => false,
+        (Kind::Letters, 1) => !is_last,
+        (Kind::Letters | Kind::Katakana, LEAST_MISREAD..) | (Kind::Han, 7..) => {
+            let same = short.iter().zip(long).take_while(|(a, b)| a == b).count();
+            long[same + 1..] == short[same + usize::from(short.len() == long.len())..]
+        }
+        _ => false,
+    }
+}
+
+fn stem(word: &[u32]) -> &[u32] {
+    let stems = INFLECTIONS.iter().filter_map(|ending| strip_ending(word, ending));
+    stems.into_iter().find(|stem| stem.len() >= 5).unwrap_or(word)
+}
