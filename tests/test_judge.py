@@ -128,6 +128,7 @@ def test_passing_errors_and_time_outs_cost_no_verdict(server):
             error(404, "The model `m` does not exist.", "model_not_found"),
             "does not know this model",
         ),
+        (Reply({"detail": "Server is pinned to 'x'."}, 400), "does not know this model"),
         (error(400, "m is not a valid model ID"), "does not know this model"),
         (error(429, "You exceeded your quota.", "insufficient_quota"), "quota is spent"),
         (error(400, "Only the default temperature.", "unsupported_value"), "refuses an option"),

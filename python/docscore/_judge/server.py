@@ -21,12 +21,14 @@ except ImportError:
     ) from None
 
 _FIRST_PAUSE, _LONGEST_PAUSE, _LONGEST_RETRY_AFTER = 0.5, 8.0, 120.0
+_LONGEST_ERROR = 500
 # Errors that every other request would meet too: their statuses, their words, and the advice.
 _FATAL = (
     ((402,), "insufficient_quota|billing_hard_limit|credit balance", "the quota is spent"),
     (
         (404,),
-        r"model_not_found|(unknown|invalid|not a valid) model|model\b.{0,80}(not found|not exist)",
+        r"model_not_found|(unknown|invalid|not a valid) model|model\b.{0,80}(not found|not exist)"
+        "|server is pinned to",
         "the server does not know this model or this address (it usually ends in /v1)",
     ),
     ((401, 403), "api[ _]key", "the server refuses the key in OPENAI_API_KEY"),
@@ -74,7 +76,7 @@ class Server:
             backoff = min(_FIRST_PAUSE * 2 ** min(tries, 8), _LONGEST_PAUSE)
             pause = max(result.retry_after, backoff * random.uniform(0.75, 1))
             if tries == self._retries or pause > _LONGEST_RETRY_AFTER or stop.wait(pause):
-                return Outcome(None, self._redacted(result.what), FAILED)
+                return Outcome(None, self._redacted(result.what)[:_LONGEST_ERROR], FAILED)
             tries += 1
         return result._replace(reason=self._redacted(result.reason))
 
@@ -109,7 +111,7 @@ class Server:
         evidence = codes if is_transient else f"{codes} {what}"
         for statuses, words, advice in _FATAL:
             if status in statuses or re.search(words, evidence, re.IGNORECASE):
-                raise JudgeError(f"{advice}. {self._redacted(what)[:500]}") from None
+                raise JudgeError(f"{advice}. {self._redacted(what)[:_LONGEST_ERROR]}") from None
         if "content_filter" in codes or "content_policy" in codes:
             return Outcome(None, encodable(what), REFUSAL)
         return _Failure(what, retry_after if is_transient else math.inf)
