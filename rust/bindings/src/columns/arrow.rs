@@ -9,6 +9,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::layout::{Array, Value};
+use super::utf8::Decoder;
 use super::{Side, refuse};
 use crate::borrow::Held;
 
@@ -17,11 +18,12 @@ pub struct Rows<'a> {
     /// The current chunk, and its rows that are left.
     chunk: Option<Array<'a>>,
     rows: Range<usize>,
+    decoder: Decoder,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(chunks: &'a [ArrayData]) -> Self {
-        Self { chunks: chunks.iter(), chunk: None, rows: 0..0 }
+        Self { chunks: chunks.iter(), chunk: None, rows: 0..0, decoder: Decoder::default() }
     }
 
     /// Adds the next row, which is `side` of sample `index`.
@@ -33,14 +35,19 @@ impl<'a> Rows<'a> {
         let (Some(chunk), Some(row)) = (&self.chunk, self.rows.next()) else {
             return Err(invalid(index, "the Arrow column is shorter than its length says"));
         };
+        let decoder = &mut self.decoder;
         match chunk.get(row) {
             Some(Value::Ascii(text)) if side.takes_text() => held.push_text(Text::Latin1(text)),
-            Some(Value::Utf8(text)) if side.takes_text() => push_utf8(text, index, held)?,
+            Some(Value::Utf8(bytes, length)) if side.takes_text() => {
+                push_utf8(decoder, bytes, length, index, held)?
+            }
             Some(Value::List(items, span)) if side.takes_list() => {
                 for at in span {
                     match items.get(at) {
                         Some(Value::Ascii(text)) => held.push_text(Text::Latin1(text)),
-                        Some(Value::Utf8(text)) => push_utf8(text, index, held)?,
+                        Some(Value::Utf8(bytes, length)) => {
+                            push_utf8(decoder, bytes, length, index, held)?
+                        }
                         Some(Value::Id(id)) if side.shape == Shape::Sequence => held.push_id(id),
                         item => return Err(unfit(index, &side.item_rule(), items, item)),
                     }
@@ -60,15 +67,21 @@ impl<'a> Rows<'a> {
 }
 
 #[inline(never)]
-fn push_utf8(bytes: &[u8], index: usize, held: &mut Held) -> PyResult<()> {
+fn push_utf8(
+    decoder: &mut Decoder,
+    bytes: &[u8],
+    length: usize,
+    index: usize,
+    held: &mut Held,
+) -> PyResult<()> {
     // Decoded, a text far over the limit would take up to four times its memory.
-    if bytes.len() > MAX_TEXT
-        && let Ok(length) = str::from_utf8(bytes).map(|text| text.chars().count())
-        && length > MAX_TEXT
+    if length > MAX_TEXT
+        && let Ok(count) = str::from_utf8(&bytes[..length]).map(|text| text.chars().count())
+        && count > MAX_TEXT
     {
-        return Err(invalid(index, &Problem::TextTooLong(length).to_string()));
+        return Err(invalid(index, &Problem::TextTooLong(count).to_string()));
     }
-    held.push_made(|arena| super::utf8::decode(bytes, arena))
+    held.push_made(|arena| decoder.decode(bytes, length, arena))
         .ok_or_else(|| invalid(index, "the text is not valid UTF-8"))
 }
 
@@ -77,7 +90,7 @@ fn unfit(index: usize, rule: &str, array: &Array, value: Option<Value>) -> PyErr
     match value {
         None => invalid(index, "the Arrow column is corrupt: it points outside its buffers"),
         Some(Value::Null) => refuse(index, rule, "null"),
-        Some(Value::Ascii(_) | Value::Utf8(_)) => refuse(index, rule, "str"),
+        Some(Value::Ascii(_) | Value::Utf8(..)) => refuse(index, rule, "str"),
         Some(Value::List(..)) => refuse(index, rule, "list"),
         Some(Value::Id(_) | Value::Other) => refuse(index, rule, &array.data_type.to_string()),
     }

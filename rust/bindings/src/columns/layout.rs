@@ -12,7 +12,8 @@ const INLINE: usize = 12;
 /// One value of an array.
 pub enum Value<'a, 'b> {
     Ascii(&'a [u8]),
-    Utf8(&'a [u8]),
+    /// A buffer from the text's start on, and the text's length in it.
+    Utf8(&'a [u8], usize),
     Id(i64),
     List(&'b Array<'a>, Range<usize>),
     Null,
@@ -169,5 +170,5 @@ fn string<'a, 'b>(bytes: &'a [u8], span: Range<usize>) -> Option<Value<'a, 'b>> 
     let is_ascii = starts_ascii::<64>(rest, text.len())
         || starts_ascii::<INLINE>(rest, text.len())
         || text.is_ascii();
-    Some(if is_ascii { Value::Ascii(text) } else { Value::Utf8(text) })
+    Some(if is_ascii { Value::Ascii(text) } else { Value::Utf8(rest, text.len()) })
 }
