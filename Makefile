@@ -1,16 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := pyproject.toml Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name Cargo.toml)
+LOCK := uv pip compile --quiet --no-header --no-annotate pyproject.toml
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: example test test-arm lint format bench install lock
+.PHONY: example test test-arm test-hosts lint format bench install dist lock
 
 example: .venv/built
 	$(BIN)/docscore score examples/answers.jsonl
 
 test: install
 	cargo test --locked --package docscore-core
+	cargo run --locked --package docscore-core --example score --profile test
 	$(BIN)/pytest
+
+# Each adapter inside its real host. Their environment takes 8 GB.
+test-hosts: .venv-hosts/tools
+	.venv-hosts/bin/pip install --quiet --constraint tests/hosts/requirements.txt .
+	.venv-hosts/bin/pytest tests/hosts $(ARGS)
 
 # NEON under emulation: docs/performance.md says what this installs.
 test-arm:
@@ -18,6 +25,7 @@ test-arm:
 
 lint: .venv/tools
 	cargo fmt --all --check
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
@@ -25,6 +33,7 @@ lint: .venv/tools
 
 format: .venv/tools
 	cargo fmt --all
+	cargo fmt --manifest-path fuzz/Cargo.toml
 	$(BIN)/ruff check --fix-only --quiet
 	$(BIN)/ruff format --quiet
 
@@ -33,9 +42,13 @@ bench: install
 
 install: .venv/tools .venv/built
 
+# The source package, and a wheel built from it.
+dist: | $(BIN)/maturin
+	$(BIN)/maturin build --release --sdist --interpreter $(BIN)/python --out dist
+
 lock:
-	uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate \
-		--all-extras --group dev pyproject.toml --output-file requirements-dev.txt
+	$(LOCK) --universal --python-version 3.10 --all-extras --group dev -o requirements-dev.txt
+	$(LOCK) --python-version 3.11 --group hosts -o tests/hosts/requirements.txt
 
 $(BIN)/maturin:
 	$(PYTHON) -m venv .venv
@@ -43,6 +56,11 @@ $(BIN)/maturin:
 
 .venv/tools: requirements-dev.txt | $(BIN)/maturin
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+.venv-hosts/tools: tests/hosts/requirements.txt
+	$(PYTHON) -m venv .venv-hosts
+	.venv-hosts/bin/pip install --quiet --no-deps --requirement $<
 	touch $@
 
 .venv/built: $(SOURCES) | $(BIN)/maturin

@@ -1,0 +1,99 @@
+"""Fuzzes what Python parses, and the Rust steps against their twins. `fuzz/run` starts it."""
+
+import csv
+import io
+import json
+import sys
+import tempfile
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["docscore"]):
+    import docscore as ds
+    from docscore import reference
+    from docscore._files import InputError
+    from docscore._judge import prompt, reply
+
+FOLDER = tempfile.TemporaryDirectory()
+SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".xlsx")
+METRICS = ("anls", "cer", "anlsl", "sequence_f1", "anls_star")
+
+
+def signatures(data: bytes) -> None:
+    """A text is refused, or names a metric that its own signature brings back and that scores."""
+    try:
+        metric = ds.metric(data.decode(errors="ignore"))
+    except (TypeError, ValueError):
+        return
+    again = ds.metric(metric.signature)
+    assert (again, again.signature) == (metric, metric.signature)
+    sample = ["Ｂ 1万"] if metric._definition.shape in ("list", "sequence") else "Ｂ 1万"
+    assert metric.one(sample, sample) >= 0
+
+
+def numbers(data: bytes) -> None:
+    equals_twin("numbers", data)
+
+
+def markup(data: bytes) -> None:
+    equals_twin("markup", data)
+
+
+def equals_twin(step: str, data: bytes) -> None:
+    text = data.decode(errors="ignore")
+    assert ds.normalize(text, [step]) == reference.normalize(text, [step]), text
+
+
+def verdicts(data: bytes) -> None:
+    """A verdict is one that the reply holds, and never one that the prediction planted."""
+    text, _, prediction = data.decode(errors="ignore").partition("\0")
+    asked = prompt.fill(prompt.DEFAULT_TEMPLATE, "Which city?", ["Leeds"], prediction)
+    verdict, _ = reply.read_verdict(text, asked)
+    assert verdict is None or f"[[{verdict:d}]]" in text.replace(" ", ""), text
+    assert reply.read_verdict(prediction, asked)[0] is None, prediction
+    with suppress(json.JSONDecodeError, RecursionError):
+        reply.read_completion(json.loads(text), asked)
+
+
+def files(data: bytes) -> None:
+    """One file or two are scored or refused, and a well-formed one gives back its texts."""
+    choice, content = int.from_bytes(data[:1], "big"), data[1:]
+    suffix, metric = SUFFIXES[choice % 6], METRICS[choice // 6 % 5]
+    if choice >= 240:
+        return survives_writing(content.decode(errors="ignore").split("\f"), SUFFIXES[choice % 4])
+    paths = [save(f"{at}{suffix}", part) for at, part in enumerate(content.split(b"\f", 1))]
+    with suppress(InputError):
+        dataset = ds.load(*paths, missing="zero" if choice >= 120 else "error")
+        assert len(dataset.score(metric)) == len(dataset.ids)
+
+
+def survives_writing(texts: list[str], suffix: str) -> None:
+    rows = [{"id": at, "prediction": text, "reference": "a"} for at, text in enumerate(texts)]
+    out = io.StringIO()
+    if suffix == ".jsonl":
+        out.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    elif suffix == ".json":
+        json.dump(rows, out, indent=1)
+    else:
+        writer = csv.DictWriter(out, rows[0], delimiter="," if suffix == ".csv" else "\t")
+        writer.writeheader()
+        writer.writerows(rows)
+        texts = [text.replace("\r\n", "\n").replace("\r", "\n") for text in texts]
+    assert ds.load(save(f"0{suffix}", out.getvalue().encode())).predictions == texts, texts
+
+
+def save(name: str, content: bytes) -> Path:
+    path = Path(FOLDER.name, name)
+    path.write_bytes(content)
+    return path
+
+
+if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "the signature has Unicode")
+    targets = {one.__name__: one for one in (signatures, numbers, markup, verdicts, files)}
+    target = targets[sys.argv.pop(1)]
+    atheris.Setup(sys.argv, atheris.instrument_func(target))
+    atheris.Fuzz()

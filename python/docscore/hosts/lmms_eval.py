@@ -1,0 +1,45 @@
+"""lmms-eval: `process_results: !function docscore.hosts.lmms_eval.anls`, or any other metric."""
+
+import statistics
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from .._metric import Metric
+from .._table import METRICS
+from ._common import Replies, field, pool, record, resolve
+
+__all__ = ["aggregate", "process_results"]
+
+_Process = Callable[[Mapping[str, Any], Sequence[str]], dict[str, Any]]
+
+
+def process_results(
+    metric: str | Metric, *, reference: str = "answers", pattern: str | None = None, **options: Any
+) -> _Process:
+    """A task's `process_results`. It reports under the metric's name.
+
+    Args:
+        metric: A name, a signature or a `Metric`.
+        reference: The column of the ground truth.
+        pattern: A regular expression whose last match in a reply is the answer.
+        options: The metric's options.
+    """
+    replies = Replies(resolve(metric, options), pattern)
+    pools = "average" in replies.metric._definition.options
+
+    def process(doc: Mapping[str, Any], results: Sequence[str]) -> dict[str, Any]:
+        score = replies.score(results[:1], [field(doc, reference)])
+        return {replies.metric.name: record(score) if pools else score.value}
+
+    return process
+
+
+def aggregate(items: Sequence[Any]) -> float:
+    """A task's `aggregation`, for any metric: the value of the direct call."""
+    return pool(items) if isinstance(items[0], Mapping) else statistics.fmean(items)
+
+
+def __getattr__(name: str) -> _Process:
+    if name not in METRICS:
+        raise AttributeError(f"no metric is called {name!r}; choose from: {', '.join(METRICS)}")
+    return process_results(name)

@@ -1,0 +1,63 @@
+"""Ray Data: each worker scores its blocks, and only summed counts reach the driver."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow
+import ray.data
+
+from .._metric import Metric
+from ._common import resolve, totals, value
+
+__all__ = ["Result", "score"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """A metric's value on a whole data set of `n` rows."""
+
+    value: float
+    n: int
+    signature: str
+
+
+def score(
+    dataset: ray.data.Dataset,
+    metric: str | Metric = "anls",
+    *,
+    prediction: str = "prediction",
+    reference: str = "references",
+    **options: Any,
+) -> Result:
+    """Scores a data set block by block. Ray runs a lost block again, and it counts once.
+
+    Args:
+        dataset: For example, `ray.data.read_parquet(folder)`.
+        metric: A name, a signature or a `Metric`.
+        prediction: The column of the predictions.
+        reference: The column of the ground truth.
+        options: The metric's options.
+    """
+    chosen = resolve(metric, options)
+
+    def count(block: pyarrow.Table) -> pyarrow.Table:
+        try:
+            # Ray gives a task one core, and spreads the tasks itself.
+            shard = chosen(block[prediction], block[reference], workers=1)
+        except (TypeError, ValueError) as error:
+            # An index within a block would be of no use without the row.
+            raise type(error)(f"{error}{_row(block, error)}") from None
+        return pyarrow.table({"totals": [totals(shard)]})
+
+    blocks = dataset.select_columns(list({prediction: None, reference: None})).map_batches(
+        count, batch_size=None, batch_format="pyarrow", zero_copy_batch=True
+    )
+    shards = [row["totals"] for row in blocks.iter_rows()]
+    return Result(value(chosen, shards), int(sum(shard[-1] for shard in shards)), chosen.signature)
+
+
+def _row(block: pyarrow.Table, error: Exception) -> str:
+    named = re.match(r"sample (\d+):", str(error))
+    row = block.slice(int(named[1]), 1).to_pylist()[0] if named else None
+    return f" (counted within its block; the row is {row!r:.300})" if named else ""

@@ -1,0 +1,92 @@
+"""What the adapters do by themselves. tests/hosts runs each inside its real host."""
+
+import json
+import pickle
+import subprocess
+import sys
+
+import docscore as ds
+import numpy as np
+import pytest
+from docscore.hosts import lmms_eval
+from docscore.hosts.trl import Reward
+from docscore.hosts.verl import compute_score
+from host_cases import SIGNATURES, case
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+@pytest.mark.parametrize("signature", SIGNATURES)
+def test_replies_score_as_the_values_that_they_spell(signature):
+    given = case(signature)
+    rows = list(zip(given.replies, given.references, strict=True))
+    process = lmms_eval.process_results(signature)
+    items = [process({"answers": truth}, [reply])[given.metric.name] for reply, truth in rows]
+    logged = json.loads(json.dumps(items))
+    assert lmms_eval.aggregate(logged) == pytest.approx(given.score.value, abs=1e-12)
+    reward = pickle.loads(pickle.dumps(Reward(signature)))
+    assert reward(completions=given.replies, answers=given.references) == given.rewards
+    assert [compute_score("", *row, metric=signature) for row in rows] == given.rewards
+
+
+@pytest.mark.parametrize("signature", SIGNATURES)
+@given(
+    st.lists(st.sampled_from([*"[]{}\"',:\n\\ 1a東", "null", "true", "NaN", '"a"'])).map("".join)
+)
+def test_no_reply_stops_a_training_run(signature, reply):
+    assert compute_score("", reply, case(signature).references[0], metric=signature) <= 1
+
+
+@pytest.mark.parametrize("truth", [[3, 1, 2], np.array([3, 1, 2]), "[3, 1, 2]"])
+@pytest.mark.parametrize(("reply", "value"), [("[3, 2, 1]", 1 / 3), ("3\n1\n2", 1), ("no", 0)])
+def test_ids_in_a_reply(reply, truth, value):
+    assert compute_score("", reply, truth, metric="sequence_f1") == value
+
+
+def test_chats_patterns_and_rows_of_other_tasks():
+    completions = [
+        "<a>Leeds</a> or rather <a>York</a>",
+        "York, without the marks",
+        [{"role": "assistant", "content": "<a>York</a>"}, {"role": "tool", "content": "<a>7</a>"}],
+        [{"role": "assistant", "content": [{"type": "text", "text": "<a>york</a>"}]}],
+        [{"role": "assistant", "content": None, "tool_calls": []}],
+        "<a>York</a>",
+    ]
+    reward = Reward("anls", reference="city", pattern="<a>(.*?)</a>")
+    assert reward(completions=completions, city=["York"] * 5 + [None]) == [1, 0, 1, 1, 0, None]
+
+
+def test_counts_of_a_tokenizer_pool():
+    process = lmms_eval.process_results("wer", tokenize=list)
+    items = [process({"answers": "abcd"}, ["abc"])["wer"], process({"answers": "a"}, ["b"])["wer"]]
+    assert lmms_eval.aggregate(items) == 2 / 5
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: lmms_eval.anlz, AttributeError, "choose from: anls"),
+        (lambda: lmms_eval.anls({"answer": "a"}, ["a"]), ValueError, "choose from: answer$"),
+        (lambda: Reward()(completions=["a", "b"], answers=[None, 7]), TypeError, "sample 1"),
+        (lambda: Reward(pattern="(a)(b)"), ValueError, "one group"),
+        (lambda: Reward(ds.metric("anls"), threshold=0), TypeError, "leave out: threshold"),
+        (lambda: compute_score("", "a", "a", treshold=0), ValueError, "treshold"),
+    ],
+)
+def test_mistakes_are_named(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_different_metrics_do_not_pool():
+    items = [getattr(lmms_eval, name)({"answers": "a"}, ["a"])[name] for name in ("cer", "wer")]
+    with pytest.raises(ValueError, match="one signature"):
+        lmms_eval.aggregate(items)
+
+
+def test_no_host_is_imported_before_its_adapter_needs_it():
+    code = "import sys, docscore.hosts.trl, docscore.hosts.verl, docscore.hosts.lmms_eval\n"
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", code + "print(*sys.modules)"], text=True
+    )
+    assert not {"pandas", "polars", "pyarrow", "torch", "trl", "verl"} & set(loaded.split())
