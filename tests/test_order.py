@@ -42,3 +42,19 @@ def test_details_have_precision_and_recall():
         "precision": 0.5,
         "recall": 0.25,
     }
+
+
+@pytest.mark.parametrize("repeated", [False, True])
+def test_many_lines_that_differ_only_in_the_middle(repeated):
+    lines = [f"| item | amount | {number:03} | approved | paid |" for number in range(300)]
+    wanted = lines + lines[:20] if repeated else lines
+    for match in ("lcs", "pairs"):
+        assert_equals_twin(
+            "sequence_f1", [lines[200:] + lines[:150:2] + ["new"]], [wanted], match=match
+        )
+
+
+@given(st.permutations(range(40)), st.lists(st.integers(0, 50), max_size=20))
+def test_a_reference_without_repeats(shuffled, extra):
+    found = [*shuffled[:25], *range(10, 30), *extra]
+    assert_equals_twin("sequence_f1", [found], [list(range(40))], match="lcs")

@@ -58,8 +58,7 @@ pub struct Held<'a> {
     batch: Batch<'a>,
     /// Each is an owned reference.
     strings: Vec<*mut PyObject>,
-    /// The characters and texts pushed one by one.
-    pub size: usize,
+    size: usize,
     arena: Bump,
 }
 
@@ -145,5 +144,10 @@ impl Block for Held<'_> {
     #[inline(always)]
     fn samples(&self) -> Samples<'_> {
         self.batch.samples()
+    }
+
+    #[inline(always)]
+    fn size(&self) -> usize {
+        self.size
     }
 }

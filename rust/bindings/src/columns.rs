@@ -8,7 +8,7 @@ mod utf8;
 use std::time::{Duration, Instant};
 
 use arrow_data::ArrayData;
-use docscore_core::{Shape, Source};
+use docscore_core::{Block, Shape, Source};
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{
@@ -233,7 +233,7 @@ impl<'a> Columns<'a> {
             self.readers[0].read(py, self.sides[0], index, held)?;
             self.readers[1].read(py, self.sides[1], index, held)?;
             self.done = index + 1;
-            if held.texts() >= self.block || held.size >= self.block * DECODED {
+            if held.texts() >= self.block || held.size() >= self.block * DECODED {
                 break;
             }
         }

@@ -57,7 +57,7 @@ impl Kernel {
         self.sides[0].read(prediction, 0, &mut held)?;
         self.sides[1].read(references, 0, &mut held)?;
         let mut samples = held.samples();
-        let result = run(py, held.size, |scorer| {
+        let result = run(py, held.size(), |scorer| {
             Ok(scorer.one(&*self.metric, samples.next().expect("the sample just read"))?)
         });
         held.release(py);

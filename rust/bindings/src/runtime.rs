@@ -6,8 +6,8 @@ use docscore_core::{Error, Interrupted, Level, Scorer};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-/// Up to this many characters, work ends sooner than a hand-over of the interpreter would.
-pub const BRIEF: usize = 1024;
+/// Up to this many characters, work on texts ends within the interpreter's own switch interval.
+const BRIEF: usize = 1 << 14;
 
 thread_local! {
     /// Empty while in use, since a signal handler may call back in.

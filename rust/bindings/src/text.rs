@@ -24,7 +24,7 @@ fn parse_unit(name: &str) -> PyResult<Unit> {
     if name == "char" { Ok(Unit::Char) } else { choose("unit", name, &UNITS[..3]) }
 }
 
-/// The distance, and the longer length.
+/// The distance, and what to divide it by: the longer length.
 #[inline(always)]
 fn measure(
     a: &Bound<PyString>,
@@ -33,10 +33,13 @@ fn measure(
     unit: &str,
 ) -> PyResult<[usize; 2]> {
     let (texts, unit) = ([text(a)?, text(b)?], parse_unit(unit)?);
+    if texts[0] == texts[1] {
+        return Ok([0, 1]);
+    }
     run(a.py(), texts[0].len() + texts[1].len(), |scorer| {
         let mut cx = scorer.context();
         let [a, b] = cx.units(unit, texts)?;
-        Ok([cx.distance(a, b, cutoff)?, a.len().max(b.len())])
+        Ok([cx.distance(a, b, cutoff)?, a.len().max(b.len()).max(1)])
     })
 }
 
@@ -62,7 +65,7 @@ pub fn distance(
 #[pyo3(signature = (a, b, *, unit="char"))]
 pub fn similarity(a: &Bound<PyString>, b: &Bound<PyString>, unit: &str) -> PyResult<f64> {
     let [distance, length] = measure(a, b, usize::MAX, unit)?;
-    Ok(1.0 - distance as f64 / length.max(1) as f64)
+    Ok(1.0 - distance as f64 / length as f64)
 }
 
 type Op<'py> = (Bound<'py, PyString>, usize, usize, usize, usize);

@@ -73,26 +73,45 @@ impl<'a> Samples<'a> {
         &self.texts[self.start..self.ends.last().map_or(self.start, |ends| ends[1])]
     }
 
+    /// Whether each sample has one prediction, and from one to `most` references.
+    #[inline]
+    pub(crate) fn have_one_against(self, most: usize) -> bool {
+        let fits = |start: usize, [middle, end]: [usize; 2]| {
+            (middle == start + 1) & (end.wrapping_sub(middle + 1) < most)
+        };
+        self.ends.first().is_none_or(|&first| fits(self.start, first))
+            && self
+                .ends
+                .array_windows()
+                .fold(true, |all, &[before, ends]| all & fits(before[1], ends))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, index: usize) -> Sample<'a> {
+        self.slice(index..index + 1).next().expect("a slice of one sample")
+    }
+
+    /// The number of texts plus the number of their characters.
+    pub(crate) fn size(self) -> usize {
+        self.texts().iter().map(|text| text.len() + 1).sum()
+    }
+
+    #[inline(always)]
     pub(crate) fn slice(self, range: Range<usize>) -> Self {
         let start = self.ends[..range.start].last().map_or(self.start, |ends| ends[1]);
         Self { start, ends: &self.ends[range], ..self }
     }
 
-    /// How many samples it takes to pass about `size` characters, and the size that they have.
-    pub(crate) fn reaching(self, size: usize) -> (usize, usize) {
-        let (mut texts, mut total) = (self.texts().iter(), 0);
-        while total <= size
-            && let Some(text) = texts.next()
-        {
+    /// How many samples it takes to pass about `size` characters.
+    pub(crate) fn reaching(self, size: usize) -> usize {
+        let mut total = 0;
+        let passing = self.texts().iter().position(|text| {
             total += text.len() + 1;
-        }
-        let end = self.start + self.texts().len() - texts.len();
-        let count = match total > size {
-            true => self.ends.partition_point(|ends| ends[1] < end) + 1,
-            false => self.len(),
-        };
-        let rest = &self.slice(0..count).texts()[end - self.start..];
-        (count, total + count + rest.iter().map(|text| text.len() + 1).sum::<usize>())
+            total > size
+        });
+        passing.map_or(self.len(), |at| {
+            self.ends.partition_point(|ends| ends[1] <= self.start + at) + 1
+        })
     }
 }
 

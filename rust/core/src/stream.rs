@@ -27,6 +27,11 @@ const BACKLOG: usize = 4;
 /// Some samples, with whatever keeps their texts alive.
 pub trait Block: Send + Sync {
     fn samples(&self) -> Samples<'_>;
+
+    /// The number of texts plus the number of their characters.
+    fn size(&self) -> usize {
+        self.samples().size()
+    }
 }
 
 /// Hands out a batch block by block, on the calling thread.
@@ -67,9 +72,16 @@ impl<'a, B: Block> Job<'a, B> {
     /// Cuts a block into jobs, the heaviest first, each with its part of `counts`.
     fn cut(block: &Arc<B>, width: usize, counts: &mut &'a mut [f64]) -> Vec<Self> {
         let (samples, mut start, mut jobs) = (block.samples(), 0, Vec::new());
+        let is_light = block.size() <= (4 * JOB_SIZE).min(32 * samples.texts().len());
         while start < samples.len() {
-            let (count, size) = samples.slice(start..samples.len()).reaching(JOB_SIZE);
-            let (range, size) = (start..start + count, size as f64);
+            let count = if is_light {
+                samples.len()
+            } else {
+                samples.slice(start..samples.len()).reaching(JOB_SIZE)
+            };
+            let range = start..start + count;
+            let size =
+                if is_light { block.size() } else { samples.slice(range.clone()).size() } as f64;
             let work = size * (1.0 + size / count as f64 / 1024.0);
             let counts = counts.split_off_mut(..count * width).expect("a place for each sample");
             jobs.push(Self { block: Arc::clone(block), range, counts, work });
@@ -127,7 +139,8 @@ impl<'env, B: Block + 'env> Crew<'_, 'env, B> {
         while let Some(block) = source.fetch()? {
             blocks.push_back(Arc::new(block));
             let block = &blocks[blocks.len() - 1];
-            if let Some((index, problem)) = self.metric.first_problem(block.samples()) {
+            if let Some((index, problem)) = self.metric.first_problem(block.samples(), block.size())
+            {
                 return Err(Error::Sample { index: done + index, problem }.into());
             }
             let jobs = Job::cut(block, self.metric.width(), &mut counts);

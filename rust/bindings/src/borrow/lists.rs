@@ -156,7 +156,7 @@ impl Held<'_> {
     /// The gathered objects must still be alive.
     #[inline(never)]
     unsafe fn hold(&mut self) -> bool {
-        let (objects, mut all_text) = (&self.strings[..], true);
+        let (objects, mut all_text, mut size) = (&self.strings[..], true, self.strings.len());
         objects.iter().take(2 * LEAD).for_each(|&object| fetch(object));
         self.batch.texts.extend(objects.iter().enumerate().map(|(at, &object)| {
             if let Some(&ahead) = objects.get(at + 2 * LEAD) {
@@ -167,7 +167,18 @@ impl Held<'_> {
             // reference to it exists, and `strings` keeps that until `release` clears the batch.
             let text = unsafe {
                 ffi::Py_INCREF(object);
-                if ffi::PyUnicode_CheckExact(object) == 0 || !is_ready(object) {
+                let is_text = ffi::PyUnicode_CheckExact(object) != 0;
+                // The usual kind, which one test of the header tells.
+                #[cfg(not(Py_3_14))]
+                if is_text && ffi::PyUnicode_IS_COMPACT_ASCII(object) != 0 {
+                    let (start, length) = (
+                        object.cast::<ffi::PyASCIIObject>().add(1),
+                        ffi::PyUnicode_GET_LENGTH(object) as usize,
+                    );
+                    size += length;
+                    return Text::Latin1(std::slice::from_raw_parts(start.cast(), length));
+                }
+                if !is_text || !is_ready(object) {
                     all_text = false;
                     return Text::Latin1(&[]);
                 }
@@ -178,8 +189,10 @@ impl Held<'_> {
                 fetch(symbols.as_ptr().wrapping_add(symbols.len() / 2));
                 fetch(symbols.as_ptr_range().end);
             }
+            size += text.len();
             text
         }));
+        self.size = size;
         all_text
     }
 }

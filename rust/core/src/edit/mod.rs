@@ -1,6 +1,7 @@
 //! Edit distances: the choice among the kernels of this module. Every one of them is exact.
 
 mod affix;
+mod alphabet;
 mod band;
 mod diagonal;
 mod greedy;
@@ -15,6 +16,7 @@ mod word;
 
 use bumpalo::Bump;
 
+pub use self::alphabet::Alphabet;
 use self::band::{Band, Front, Goal};
 use self::recurrence::{AllisonDix, Myers, Recurrence};
 pub use self::short::Short;
@@ -226,6 +228,7 @@ impl Engine {
         self.distances.clear();
     }
 
+    /// The caller accounts for the work on short pairs.
     #[inline(always)]
     pub fn enqueue<C: Cpu>(
         &mut self,
@@ -239,7 +242,6 @@ impl Engine {
             self.distances.push(gap);
             return Ok(());
         }
-        self.watch.tick(a.len() + b.len() + 1)?;
         if let Some(a) = Short::new(cpu, a)
             && let Some(b) = Short::new(cpu, b)
         {
@@ -249,13 +251,19 @@ impl Engine {
             }
             return Ok(());
         }
+        self.watch.tick(a.len() + b.len())?;
+        if a == b {
+            self.distances.push(0);
+            return Ok(());
+        }
+        let width = a.width().max(b.width());
         kernel!(
             cpu,
             same_width!(self, a, b => {
                 let slot = self.distances.len();
                 self.distances.push(gap);
-                // Stripping costs more than it saves on what fits two vectors.
-                let is_long = size_of_val(a).max(size_of_val(b)) > 64;
+                // Stripping costs more than it saves on the short answers of Chinese and Japanese.
+                let is_long = width != 2 || a.len().max(b.len()) > 32;
                 let (a, b, _) = if is_long { affix::strip(cpu, a, b) } else { (a, b, [0; 2]) };
                 let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
                 if shorter > WORD || longer > lanes::LONGEST {

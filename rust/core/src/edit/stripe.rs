@@ -156,9 +156,26 @@ fn run<C: Cpu, R: Recurrence, T: Symbol, const DEPTH: usize>(
     recorder.record(stripe.column(0));
 
     let below = Cell::from_mut(carries).as_slice_of_cells();
-    for ((&symbol, above), below) in columns.iter().zip(&below[MARGIN..]).zip(below) {
-        below.set(stripe.step::<R>(&entries[slot(slots, symbol)], above.get()));
-        recorder.record(stripe.column(0));
+    macro_rules! step {
+        ($entry:expr, $above:expr, $below:expr) => {
+            $below.set(stripe.step::<R>($entry, $above));
+            recorder.record(stripe.column(0));
+        };
+    }
+    // Two steps at a time halve the moves among the recent entries.
+    let ((pairs, odd), above) = (columns.as_chunks::<SKEW>(), &below[MARGIN..]);
+    for ((symbols, above), below) in
+        pairs.iter().zip(above.as_chunks::<SKEW>().0).zip(below.as_chunks::<SKEW>().0)
+    {
+        step!(&entries[slot(slots, symbols[0])], above[0].get(), below[0]);
+        step!(&entries[slot(slots, symbols[1])], above[1].get(), below[1]);
+    }
+    if let [symbol] = *odd {
+        step!(
+            &entries[slot(slots, symbol)],
+            above[columns.len() - 1].get(),
+            below[columns.len() - 1]
+        );
     }
     // The lanes reach the last column one after another.
     let mut rise = 0;
@@ -170,8 +187,7 @@ fn run<C: Cpu, R: Recurrence, T: Symbol, const DEPTH: usize>(
             rise += Column { plus: plus[lane], minus: minus[lane] }.rise(rows.saturating_sub(top));
         }
         for below in below {
-            below.set(stripe.step::<R>(nothing, 0));
-            recorder.record(stripe.column(0));
+            step!(nothing, 0, below);
         }
     }
     rise

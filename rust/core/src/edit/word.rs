@@ -45,12 +45,19 @@ pub fn for_matches<C: Cpu, T: Symbol>(
         }
         return;
     }
-    if size_of::<T>() == 2 && pattern.len() <= 2 * T::PER_VECTOR {
+    if size_of::<T>() <= 2 && pattern.len() <= 2 * T::PER_VECTOR {
         let (low, high) = pattern.split_at(pattern.len().min(T::PER_VECTOR));
         let (low, high) = (cpu.load_padded(low), cpu.load_padded(high));
         for (at, &symbol) in text.iter().enumerate() {
             let symbol = cpu.splat(symbol);
-            each(at, low.equal::<T>(symbol).narrow(high.equal::<T>(symbol)).mask().into());
+            let (low, high) = (low.equal::<T>(symbol), high.equal::<T>(symbol));
+            each(
+                at,
+                match size_of::<T>() {
+                    1 => u64::from(low.mask()) | u64::from(high.mask()) << 32,
+                    _ => low.narrow(high).mask().into(),
+                },
+            );
         }
         return;
     }

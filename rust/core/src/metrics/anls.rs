@@ -1,12 +1,13 @@
 //! Average normalised Levenshtein similarity: Biten and others (2019).
 
+mod short;
+
 use bumpalo::collections::Vec as ArenaVec;
 
 use super::{Metric, Shape};
 use crate::cpu::{Cpu, dispatch, kernel};
-use crate::edit::Short;
 use crate::edit::{equal, short_distance};
-use crate::normalize::{Quick, upper_length};
+use crate::normalize::upper_length;
 use crate::{Context, Interrupted, Normalizer, Problem, Sample, Samples, Step, Text};
 
 /// What the distance is divided by.
@@ -66,6 +67,23 @@ pub(super) struct Answer<'a> {
     length: usize,
 }
 
+/// A share of a length, in units of 2^-32 and rounded up by more than any float's error.
+#[derive(Clone, Copy)]
+pub(super) struct Cutoff(u64);
+
+impl Cutoff {
+    #[inline(always)]
+    pub fn new(share: f64) -> Self {
+        Self((share * (1u64 << 32) as f64) as i64 as u64 + 2)
+    }
+
+    /// A distance above which a pair with this denominator is surely beyond the share.
+    #[inline(always)]
+    pub fn of(self, length: usize) -> usize {
+        ((length as u64 * self.0) >> 32) as usize
+    }
+}
+
 impl Anls {
     #[inline(always)]
     pub(super) fn prepare<'a, C: Cpu>(
@@ -93,12 +111,13 @@ impl Anls {
         }
     }
 
-    /// A distance above which a pair surely scores 0. The margin outweighs any rounding.
     #[inline(always)]
-    pub(super) fn cutoff(&self, length: usize) -> usize {
-        let share =
-            if self.keep == Keep::DistanceBelow { self.threshold } else { 1.0 - self.threshold };
-        (share * f64::from(length as u32) + 1e-6) as u32 as usize
+    pub(super) fn cutoff(&self) -> Cutoff {
+        Cutoff::new(if self.keep == Keep::DistanceBelow {
+            self.threshold
+        } else {
+            1.0 - self.threshold
+        })
     }
 
     #[inline(always)]
@@ -109,46 +128,13 @@ impl Anls {
             Keep::SimilarityAbove => 1.0 - share > self.threshold,
             Keep::DistanceBelow => share < self.threshold,
         };
-        std::hint::select_unpredictable(kept, 1.0 - share, 0.0)
+        // Chosen as integers: x86 would branch between two floats.
+        f64::from_bits(std::hint::select_unpredictable(kept, (1.0 - share).to_bits(), 0))
     }
 
     #[inline(never)]
     fn is_never_right(&self, prediction: Text) -> bool {
         self.never_right.iter().any(|text| text.chars().map(u32::from).eq(prediction.codes()))
-    }
-
-    /// The normalising pass for [`Self::search_short`], if these settings allow that.
-    #[inline(always)]
-    fn short_cut(&self) -> Option<&Quick> {
-        self.normalizer.wholly_quick().filter(|_| self.never_right.is_empty())
-    }
-
-    /// As [`Self::search`], in registers, while each text is short and tidy. Every denominator
-    /// measures such a text alike.
-    #[inline(always)]
-    fn search_short<C: Cpu>(
-        &self,
-        cpu: C,
-        quick: &Quick,
-        sample: Sample,
-        mut compare: impl FnMut([Short<C::Vector>; 2], usize),
-    ) -> Option<bool> {
-        let prediction = quick.tidy(cpu, Short::new(cpu, sample.prediction[0])?)?;
-        let least = if self.denominator == Denominator::Reference { 0 } else { prediction.length };
-        let mut last = prediction;
-        for &reference in sample.references {
-            let reference = quick.tidy(cpu, Short::new(cpu, reference)?)?;
-            if reference.equals(prediction) {
-                return Some(true);
-            }
-            let length = reference.length.max(least);
-            let is_near = prediction.length.abs_diff(reference.length) <= self.cutoff(length);
-            if is_near & !reference.equals(last) {
-                compare([prediction, reference], length);
-            }
-            last = reference;
-        }
-        Some(false)
     }
 
     /// Hands `compare` each pair that may matter, with its denominator, until the prediction
@@ -174,13 +160,110 @@ impl Anls {
             // References often differ only in what normalising removes.
             if reference.length != last.length || !equal(cpu, reference.text, last.text) {
                 let length = self.length(prediction, reference);
-                if prediction.text.len().abs_diff(reference.text.len()) <= self.cutoff(length) {
+                if prediction.text.len().abs_diff(reference.text.len()) <= self.cutoff().of(length)
+                {
                     compare(cx, [prediction.text, reference.text], length)?;
                 }
             }
             last = reference;
         }
         Ok(false)
+    }
+
+    #[inline(always)]
+    fn score_one<'a, C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+    ) -> Result<f64, Interrupted> {
+        let mut best = 0.0;
+        let exact = if let Some(quick) = self.short_cut()
+            && let Some(exact) = self.search_short(
+                cpu,
+                quick,
+                sample,
+                #[inline(always)]
+                |pair, length| {
+                    best = self.score(short_distance(cpu, pair), length).max(best);
+                },
+            ) {
+            exact
+        } else {
+            kernel!(
+                cpu,
+                self.search(
+                    cpu,
+                    cx,
+                    sample,
+                    #[inline(always)]
+                    |cx, [a, b], length| {
+                        let distance = cx.engine.distance(cpu, a, b, self.cutoff().of(length))?;
+                        best = self.score(distance, length).max(best);
+                        Ok(())
+                    }
+                )
+            )?
+        };
+        Ok(if exact { self.score(0, 1) } else { best })
+    }
+
+    /// Queues every pair that may matter, so that short ones share vectors, then takes the best.
+    #[inline(always)]
+    fn score_all<'a, C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context<'a>,
+        samples: Samples<'a>,
+        scores: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        let mut queued = ArenaVec::with_capacity_in(samples.texts().len(), cx.arena);
+        cx.tick(8 * samples.texts().len())?;
+        cx.engine.start_queue(cpu);
+        let (mut left, perfect) =
+            (ArenaVec::with_capacity_in(samples.len(), cx.arena), self.score(0, 1));
+        if let Some(quick) = self.short_cut() {
+            let engine = &mut *cx.engine;
+            kernel!(
+                cpu,
+                for (index, sample) in samples.enumerate() {
+                    match self.search_short(
+                        cpu,
+                        quick,
+                        sample,
+                        #[inline(always)]
+                        |pair, length| {
+                            queued.push([index as u32, length as u32]);
+                            engine.enqueue_short(cpu, pair);
+                        },
+                    ) {
+                        Some(true) => scores[index] = perfect,
+                        Some(false) => {}
+                        None => left.push(index),
+                    }
+                }
+            );
+        } else {
+            left.extend(0..samples.len());
+        }
+        for index in left {
+            let exact = self.search(
+                cpu,
+                cx,
+                samples.get(index),
+                #[inline(always)]
+                |cx, [a, b], length| {
+                    queued.push([index as u32, length as u32]);
+                    cx.engine.enqueue(cpu, a, b, self.cutoff().of(length))
+                },
+            )?;
+            scores[index] = if exact { perfect } else { 0.0 };
+        }
+        for (&[index, length], &distance) in queued.iter().zip(cx.engine.finish_queue(cpu)) {
+            let best = &mut scores[index as usize];
+            *best = self.score(distance, length as usize).max(*best);
+        }
+        Ok(())
     }
 }
 
@@ -197,27 +280,17 @@ impl Metric for Anls {
         }
     }
 
+    fn surely_accepts(&self, samples: Samples) -> bool {
+        samples.have_one_against(usize::MAX)
+    }
+
     fn count<'a>(
         &self,
         cx: &mut Context<'a>,
         sample: Sample<'a>,
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
-        let mut best = 0.0;
-        let exact = dispatch!(cx.level, cpu => {
-            if let Some(quick) = self.short_cut()
-                && let Some(exact) = self.search_short(cpu, quick, sample, #[inline(always)] |pair, length| {
-                    best = self.score(short_distance(cpu, pair), length).max(best);
-                })
-            {
-                return Ok(exact);
-            }
-            kernel!(cpu, self.search(cpu, cx, sample, #[inline(always)] |cx, [a, b], length| {
-                best = self.score(cx.engine.distance(cpu, a, b, self.cutoff(length))?, length).max(best);
-                Ok(())
-            }))
-        })?;
-        counts[0] = if exact { self.score(0, 1) } else { best };
+        counts[0] = dispatch!(cx.level, cpu => self.score_one(cpu, cx, sample))?;
         Ok(())
     }
 
@@ -227,31 +300,6 @@ impl Metric for Anls {
         samples: Samples<'a>,
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
-        dispatch!(cx.level, cpu => {
-            let (perfect, quick) = (self.score(0, 1), self.short_cut());
-            let mut queued = ArenaVec::with_capacity_in(samples.texts().len(), cx.arena);
-            cx.tick(8 * samples.texts().len())?;
-            cx.engine.start_queue(cpu);
-            for (index, (sample, count)) in samples.zip(&mut *counts).enumerate() {
-                let exact = if let Some(quick) = quick
-                    && let Some(exact) = self.search_short(cpu, quick, sample, #[inline(always)] |pair, length| {
-                        queued.push((index, length));
-                        cx.engine.enqueue_short(cpu, pair);
-                    })
-                {
-                    exact
-                } else {
-                    kernel!(cpu, self.search(cpu, cx, sample, #[inline(always)] |cx, [a, b], length| {
-                        queued.push((index, length));
-                        cx.engine.enqueue(cpu, a, b, self.cutoff(length))
-                    }))?
-                };
-                *count = if exact { perfect } else { 0.0 };
-            }
-            for (&(index, length), &distance) in queued.iter().zip(cx.engine.finish_queue(cpu)) {
-                counts[index] = self.score(distance, length).max(counts[index]);
-            }
-            Ok(())
-        })
+        dispatch!(cx.level, cpu => self.score_all(cpu, cx, samples, counts))
     }
 }

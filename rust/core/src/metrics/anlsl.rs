@@ -6,7 +6,7 @@ use super::anls::{Anls, Answer};
 use super::{Metric, Shape};
 use crate::assignment::best_total;
 use crate::cpu::{Cpu, dispatch, kernel};
-use crate::edit::equal;
+use crate::edit::{Alphabet, equal};
 use crate::numbering::Numbering;
 use crate::{Context, Interrupted, Problem, Sample, Samples, Text};
 
@@ -32,12 +32,29 @@ pub struct Anlsl {
 }
 
 /// A sample whose predicted items have each found an equal reference, or wait in the queue
-/// against every reference.
+/// against every reference that may be near enough.
 struct Pending<'a> {
-    found: &'a [Answer<'a>],
+    exact: usize,
     wanted: &'a [Answer<'a>],
     taken: &'a mut [bool],
-    waiting: &'a [Answer<'a>],
+    /// Each with the places of those references.
+    waiting: &'a [(Answer<'a>, &'a [usize])],
+}
+
+/// Takes the first free one of `texts` that equals `item`, if there is any.
+#[inline(always)]
+fn take_equal<'a, C: Cpu>(
+    cpu: C,
+    item: Text,
+    texts: impl Iterator<Item = Text<'a>>,
+    taken: &mut [bool],
+) -> bool {
+    for (text, taken) in texts.zip(taken) {
+        if equal(cpu, item, text) && !std::mem::replace(taken, true) {
+            return true;
+        }
+    }
+    false
 }
 
 impl Anlsl {
@@ -56,19 +73,8 @@ impl Anlsl {
     }
 
     #[inline(always)]
-    fn enqueue<C: Cpu>(
-        &self,
-        cpu: C,
-        cx: &mut Context,
-        found: Answer,
-        wanted: Answer,
-    ) -> Result<(), Interrupted> {
-        cx.engine.enqueue(
-            cpu,
-            found.text,
-            wanted.text,
-            self.pairs.cutoff(self.pairs.length(found, wanted)),
-        )
+    fn cutoff(&self, found: Answer, wanted: Answer) -> usize {
+        self.pairs.cutoff().of(self.pairs.length(found, wanted))
     }
 
     #[inline(always)]
@@ -83,37 +89,58 @@ impl Anlsl {
         cx: &mut Context<'a>,
         sample: Sample<'a>,
     ) -> Result<Pending<'a>, Interrupted> {
-        let (found, wanted) =
-            (self.prepare(cpu, cx, sample.prediction)?, self.prepare(cpu, cx, sample.references)?);
+        let wanted = self.prepare(cpu, cx, sample.references)?;
         let taken = cx.arena.alloc_slice_fill_copy(wanted.len(), false);
-        let mut waiting = ArenaVec::with_capacity_in(found.len(), cx.arena);
-        'items: for &item in found {
-            cx.tick(wanted.len())?;
-            for (reference, taken) in wanted.iter().zip(&mut *taken) {
-                if equal(cpu, item.text, reference.text) && !*taken {
-                    *taken = true;
-                    continue 'items;
-                }
+        let (mut waiting, mut alphabets) = (ArenaVec::new_in(cx.arena), None);
+        for &raw in sample.prediction {
+            cx.tick(16 * wanted.len())?;
+            if take_equal(cpu, raw, sample.references.iter().copied(), taken) {
+                continue;
             }
-            waiting.push(item);
-            for &reference in wanted {
-                self.enqueue(cpu, cx, item, reference)?;
+            let item = self.pairs.prepare(cpu, cx, raw)?;
+            if take_equal(cpu, item.text, wanted.iter().map(|reference| reference.text), taken) {
+                continue;
             }
+            let own = Alphabet::new(item.text);
+            let alphabets = alphabets.get_or_insert_with(|| {
+                cx.arena.alloc_slice_fill_iter(
+                    wanted.iter().map(|reference| Alphabet::new(reference.text)),
+                )
+            });
+            let (mut near, mut count) = (cx.arena.alloc_slice_fill_copy(wanted.len() + 1, 0), 0);
+            for (at, (&reference, other)) in wanted.iter().zip(alphabets.iter()).enumerate() {
+                near[count] = at;
+                count += usize::from(own.least_distance(other) <= self.cutoff(item, reference));
+            }
+            near = &mut near[..count];
+            for &at in &*near {
+                cx.engine.enqueue(
+                    cpu,
+                    item.text,
+                    wanted[at].text,
+                    self.cutoff(item, wanted[at]),
+                )?;
+            }
+            waiting.push((item, &*near));
         }
-        Ok(Pending { found, wanted, taken, waiting: waiting.into_bump_slice() })
+        Ok(Pending {
+            exact: sample.prediction.len() - waiting.len(),
+            wanted,
+            taken,
+            waiting: waiting.into_bump_slice(),
+        })
     }
 
     /// The sum of each predicted item's best score, unless two of them want one reference. No
     /// matching can beat it.
     #[inline(always)]
-    fn uncontested(&self, pending: &mut Pending, distances: &[usize]) -> Option<u64> {
-        let Pending { found, wanted, taken, waiting } = pending;
-        let mut total =
-            (found.len() - waiting.len()) as u64 * (self.pairs.score(0, 1) * ONE) as u64;
-        for (&item, distances) in waiting.iter().zip(distances.chunks(wanted.len().max(1))) {
+    fn uncontested(&self, pending: &mut Pending, mut distances: &[usize]) -> Option<u64> {
+        let Pending { exact, wanted, taken, waiting } = pending;
+        let mut total = *exact as u64 * (self.pairs.score(0, 1) * ONE) as u64;
+        for &(item, near) in *waiting {
             let (mut best, mut chosen) = (0, 0);
-            for (at, (&reference, &distance)) in wanted.iter().zip(distances).enumerate() {
-                let weight = self.weight(item, reference, distance);
+            for (&at, &distance) in near.iter().zip(distances.split_off(..near.len())?) {
+                let weight = self.weight(item, wanted[at], distance);
                 (best, chosen) =
                     std::hint::select_unpredictable(weight > best, (weight, at), (best, chosen));
             }
@@ -127,13 +154,14 @@ impl Anlsl {
 
     /// The best matching's sum, from every pair's score.
     #[inline(always)]
-    fn contested<C: Cpu>(
+    fn contested<'a, C: Cpu>(
         &self,
         cpu: C,
-        cx: &mut Context,
-        found: &[Answer],
-        wanted: &[Answer],
+        cx: &mut Context<'a>,
+        found: &[Text<'a>],
+        wanted: &[Answer<'a>],
     ) -> Result<u64, Interrupted> {
+        let found = self.prepare(cpu, cx, found)?;
         let (rows, columns) = (found.len().min(wanted.len()), found.len().max(wanted.len()));
         let mut weights = Vec::with_capacity(rows * columns);
         for row in 0..rows {
@@ -141,9 +169,10 @@ impl Anlsl {
                 true => (found[row], wanted[column]),
                 false => (found[column], wanted[row]),
             };
+            cx.tick(16 * columns)?;
             cx.engine.start_queue(cpu);
             for (found, wanted) in (0..columns).map(pair) {
-                self.enqueue(cpu, cx, found, wanted)?;
+                cx.engine.enqueue(cpu, found.text, wanted.text, self.cutoff(found, wanted))?;
             }
             let distances = cx.engine.finish_queue(cpu).iter().zip((0..columns).map(pair));
             weights.extend(
@@ -170,13 +199,14 @@ impl Anlsl {
         let mut totals = ArenaVec::with_capacity_in(counts.len(), cx.arena);
         for pending in &mut pending {
             let own;
-            (own, distances) = distances.split_at(pending.waiting.len() * pending.wanted.len());
+            (own, distances) =
+                distances.split_at(pending.waiting.iter().map(|(_, near)| near.len()).sum());
             totals.push(self.uncontested(pending, own));
         }
         for (((sample, pending), total), count) in samples.zip(pending).zip(totals).zip(counts) {
             let total = match total {
                 Some(total) => total,
-                None => kernel!(cpu, self.contested(cpu, cx, pending.found, pending.wanted))?,
+                None => kernel!(cpu, self.contested(cpu, cx, sample.prediction, pending.wanted))?,
             };
             *count = match self.references(cx, sample.references).max(sample.prediction.len()) {
                 0 => 1.0,

@@ -85,12 +85,18 @@ pub trait Metric: Send + Sync {
         self.shape().check(sample)
     }
 
-    /// The first sample that cannot be scored, and why.
-    fn first_problem(&self, samples: Samples) -> Option<(usize, Problem)> {
-        let may_be_too_long =
-            samples.texts().iter().fold(0, |bits, text| bits | text.len()) > MAX_TEXT;
+    /// Whether a glance shows that every sample passes [`Self::check`].
+    fn surely_accepts(&self, _samples: Samples) -> bool {
+        false
+    }
+
+    /// The first sample that cannot be scored, and why. No text is longer than `longest`.
+    fn first_problem(&self, samples: Samples, longest: usize) -> Option<(usize, Problem)> {
+        if longest <= MAX_TEXT && self.surely_accepts(samples) {
+            return None;
+        }
         samples.enumerate().find_map(|(index, sample)| {
-            let lengths = if may_be_too_long { check_lengths(sample) } else { Ok(()) };
+            let lengths = if longest > MAX_TEXT { check_lengths(sample) } else { Ok(()) };
             Some((index, lengths.and(self.check(sample)).err()?))
         })
     }

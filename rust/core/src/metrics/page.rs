@@ -17,9 +17,8 @@ impl Texts {
     fn prepare<'a>(
         &self,
         cx: &mut Context<'a>,
-        sample: Sample<'a>,
+        mut texts: [Text<'a>; 2],
     ) -> Result<[Text<'a>; 2], Interrupted> {
-        let mut texts = [sample.prediction[0], sample.references[0]];
         if !self.normalizer.is_empty() {
             texts = [
                 cx.normalize(&self.normalizer, texts[0])?,
@@ -76,9 +75,13 @@ impl Metric for Edits {
         sample: Sample<'a>,
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
-        let [a, b] = self.texts.prepare(cx, sample)?;
+        let [a, b] = self.texts.prepare(cx, [sample.prediction[0], sample.references[0]])?;
         self.write(cx.distance(a, b, usize::MAX)?, [a.len() as u32, b.len() as u32], counts);
         Ok(())
+    }
+
+    fn surely_accepts(&self, samples: Samples) -> bool {
+        samples.have_one_against(1)
     }
 
     fn count_all<'a>(
@@ -90,11 +93,12 @@ impl Metric for Edits {
         dispatch!(cx.level, cpu => {
             let lengths = cx.arena.alloc_slice_fill_copy(samples.len(), [0; 2]);
             let as_they_are = self.texts.normalizer.is_empty() && self.texts.unit == Unit::Char;
+            cx.tick(16 * samples.len())?;
             cx.engine.start_queue(cpu);
-            for (sample, lengths) in samples.zip(&mut *lengths) {
+            for (&[prediction, reference], lengths) in samples.texts().as_chunks().0.iter().zip(&mut *lengths) {
                 let [a, b] = match as_they_are {
-                    true => [sample.prediction[0], sample.references[0]],
-                    false => self.texts.prepare(cx, sample)?,
+                    true => [prediction, reference],
+                    false => self.texts.prepare(cx, [prediction, reference])?,
                 };
                 *lengths = [a.len() as u32, b.len() as u32];
                 cx.engine.enqueue(cpu, a, b, usize::MAX)?;
@@ -146,7 +150,8 @@ impl Metric for Recognition {
         sample: Sample<'a>,
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
-        let [prediction, reference] = self.texts.prepare(cx, sample)?;
+        let [prediction, reference] =
+            self.texts.prepare(cx, [sample.prediction[0], sample.references[0]])?;
         let hits = match self.hits {
             Hits::Alignment => {
                 let runs = cx.align(prediction, reference)?;

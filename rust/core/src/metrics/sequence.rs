@@ -1,7 +1,9 @@
 //! Reading order: micro-F1 over sequences of lines or ids.
 
+use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
 
+use super::anls::Cutoff;
 use super::{Metric, Shape};
 use crate::assignment::best_total;
 use crate::numbering::Numbering;
@@ -55,6 +57,10 @@ impl SequenceF1 {
         let (wanted, found) =
             (number(cx, &mut numbering, wanted)?, number(cx, &mut numbering, found)?);
         if self.matching == SequenceMatch::Subsequence {
+            if wanted.last().is_some_and(|&last| last as usize == wanted.len() - 1) {
+                // No line of the reference is repeated, so each has its place as its number.
+                return Ok(longest_increasing(found, wanted.len() as u32, cx.arena));
+            }
             return cx.common_subsequence(
                 Text::from_codes(found, cx.arena),
                 Text::from_codes(wanted, cx.arena),
@@ -70,10 +76,10 @@ impl SequenceF1 {
     }
 
     fn is_similar(&self, cx: &mut Context, a: Text, b: Text) -> Result<bool, Interrupted> {
-        let length = a.len().max(b.len()).max(1) as f64;
-        let distance = cx.distance(a, b, ((1.0 - self.threshold) * length + 1e-6) as usize)?;
-        cx.tick(4)?;
-        Ok(1.0 - distance as f64 / length >= self.threshold)
+        let length = a.len().max(b.len()).max(1);
+        let distance = cx.distance(a, b, Cutoff::new(1.0 - self.threshold).of(length))?;
+        cx.tick(16)?;
+        Ok(1.0 - distance as f64 / length as f64 >= self.threshold)
     }
 
     /// Similarity is not transitive, so lines cannot be numbered, and pairs need a matching.
@@ -129,17 +135,34 @@ fn number<'a>(
     numbering: &mut Numbering<'a>,
     items: &[Text<'a>],
 ) -> Result<&'a [u32], Interrupted> {
-    let (numbers, mut next) = (cx.arena.alloc_slice_fill_copy(items.len(), 0), 0);
-    for (items, numbers) in items.chunks(64).zip(numbers.chunks_mut(64)) {
-        for (&item, number) in items.iter().zip(numbers) {
-            // A predicted line mostly follows the same line as in the reference: no need to hash it.
-            *number =
-                if numbering.text(next) == Some(item) { next } else { numbering.number(item) };
-            next = *number + 1;
+    let (numbers, mut next, mut size) = (cx.arena.alloc_slice_fill_copy(items.len(), 0), 0, 0);
+    for (&item, number) in items.iter().zip(&mut *numbers) {
+        // A predicted line mostly follows the same line as in the reference: no need to hash it.
+        *number = if numbering.has(next, item) { next } else { numbering.number(item) };
+        (next, size) = (*number + 1, size + item.len() + 32);
+        if size > 1 << 16 {
+            cx.tick(std::mem::take(&mut size) / 8)?;
         }
-        cx.tick(items.iter().map(|item| 8 + item.len()).sum::<usize>() / 2)?;
     }
+    cx.tick(size / 8)?;
     Ok(numbers)
+}
+
+/// The length of a longest increasing subsequence of the numbers below `limit`, which is the common
+/// subsequence of Hunt and Szymanski (1977).
+fn longest_increasing(numbers: &[u32], limit: u32, arena: &Bump) -> usize {
+    // The least number that ends an increasing subsequence of each length.
+    let (mut ends, mut at) = (ArenaVec::with_capacity_in(numbers.len(), arena), 0);
+    let mut last = None;
+    for &number in numbers.iter().filter(|&&number| number < limit) {
+        let follows = last.replace(number + 1) == Some(number);
+        at = if follows { at + 1 } else { ends.partition_point(|&end| end < number) };
+        match ends.get_mut(at) {
+            Some(end) => *end = number,
+            None => ends.push(number),
+        }
+    }
+    ends.len()
 }
 
 fn has_ids(items: &[Text]) -> bool {

@@ -62,6 +62,29 @@ impl Quick {
         self.steps.len()
     }
 
+    /// Whether two texts differ only in the case of ASCII letters, and the steps remove that.
+    #[inline(always)]
+    pub fn surely_alike<C: Cpu>(&self, cpu: C, mut a: &[u8], mut b: &[u8]) -> bool {
+        if a.len() != b.len() {
+            return false;
+        }
+        macro_rules! alike {
+            ($load:ident) => {
+                self.change_case::<C, u8>(cpu, cpu.$load(a))
+                    .equal::<u8>(self.change_case::<C, u8>(cpu, cpu.$load(b)))
+                    .mask()
+                    == u32::MAX
+            };
+        }
+        while a.len() > u8::PER_VECTOR {
+            if !alike!(load) {
+                return false;
+            }
+            (a, b) = (&a[u8::PER_VECTOR..], &b[u8::PER_VECTOR..]);
+        }
+        alike!(load_padded)
+    }
+
     /// The result for printable ASCII with single spaces inside, which changes only in case.
     #[inline(always)]
     pub fn tidy<C: Cpu>(
@@ -131,19 +154,26 @@ impl Quick {
         symbols: &[T],
         arena: &'a Bump,
     ) -> Option<&'a [T]> {
-        let (mut class, mut after_space, mut doubled, mut failed) = (0, 0, 0, false);
+        let (mut mark, mut after_space, mut doubled, mut failed) = ((0, 0), 0, 0, false);
         let out = arena.alloc_slice_fill_with(
             symbols.len().div_ceil(T::PER_VECTOR),
             #[inline(always)]
             |at| {
                 let rest = &symbols[at * T::PER_VECTOR..];
-                let mut vector = cpu.load_first(rest);
-                if mask_of_first::<T>(rest.len()) & !self.plain::<C, T>(vector).mask() == 0 {
-                    (vector, class) = (self.change_case::<C, T>(cpu, vector), 0);
-                } else {
-                    let words = self.look_up(rest, &mut class);
-                    failed |= words.is_none();
-                    vector = cpu.words(&words.unwrap_or_default());
+                let vector = cpu.load_first(rest);
+                let odd = mask_of_first::<T>(rest.len()) & !self.plain::<C, T>(vector).mask();
+                let mut vector = self.change_case::<C, T>(cpu, vector);
+                if odd != 0 {
+                    let mut words = vector.to_words();
+                    failed |= self
+                        .look_up::<T>(
+                            bytemuck::cast_slice_mut(&mut words),
+                            odd,
+                            at * T::PER_VECTOR,
+                            &mut mark,
+                        )
+                        .is_none();
+                    vector = cpu.words(&words);
                 }
                 let spaces = u64::from(vector.equal::<T>(cpu.splat(T::truncate(0x20))).mask());
                 doubled |= spaces & (spaces << size_of::<T>() | after_space);
@@ -186,26 +216,35 @@ impl Quick {
         vector.xor(letters.and(changes.and(bit)))
     }
 
-    /// The first vector of the result, one symbol at a time. `class` is the last combining class.
+    /// Changes the symbols that `odd` marks, of a vector that starts at `start`. `mark` is the end
+    /// and the combining class of the last symbol that was looked up.
     #[inline(never)]
-    fn look_up<T: Symbol>(&self, symbols: &[T], class: &mut u32) -> Option<Words> {
-        let mut words = Words::default();
-        for (out, symbol) in bytemuck::cast_slice_mut::<_, T>(&mut words).iter_mut().zip(symbols) {
-            let entry = match self.entries.get(symbol.index())?.load(Relaxed) {
-                0 => self.learn(symbol.index()),
+    fn look_up<T: Symbol>(
+        &self,
+        symbols: &mut [T],
+        odd: u32,
+        start: usize,
+        mark: &mut (usize, u32),
+    ) -> Option<()> {
+        // One bit of each symbol is enough.
+        let mut odd = odd & (u32::MAX / mask_of_first::<T>(1));
+        while odd != 0 {
+            let at = odd.trailing_zeros() as usize / size_of::<T>();
+            let entry = match self.entries.get(symbols[at].index())?.load(Relaxed) {
+                0 => self.learn(symbols[at].index()),
                 entry => entry,
             };
-            let (code, before) = (entry % KNOWN, std::mem::replace(class, entry >> 24));
-            *out = T::truncate(code);
+            let (code, class) = (entry % KNOWN, entry >> 24);
+            let (end, before) = std::mem::replace(mark, (start + at + 1, class));
             // Marks out of their canonical order would have to be sorted.
-            if entry == DEPENDS_ON_NEIGHBOURS
-                || code != (*out).into()
-                || (1..before).contains(class)
-            {
+            let disordered = end == start + at && (1..before).contains(&class);
+            symbols[at] = T::truncate(code);
+            if entry == DEPENDS_ON_NEIGHBOURS || code != symbols[at].into() || disordered {
                 return None;
             }
+            odd &= odd - 1;
         }
-        Some(words)
+        Some(())
     }
 
     #[cold]
