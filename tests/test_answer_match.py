@@ -55,7 +55,21 @@ def test_a_text_without_words_matches_only_itself():
 
 
 SMALL_WORDS = [*vocabulary.ROLES, *twin.YES, *twin.NO]
-NUMERALS = [*"0123", "04", "12", "13", "98", "2020", "1.5", ".5", "1,000", "two", "second", "4th"]
+NUMERALS = [
+    *"0123",
+    "04",
+    "00",
+    "12",
+    "13",
+    "98",
+    "2020",
+    "1.5",
+    ".5",
+    "1,000",
+    "two",
+    "second",
+    "4th",
+]
 TOPICS = [
     [
         *[

@@ -36,7 +36,7 @@ UNIT_SPELLINGS = (
     "hour hr 時間 小时",
     "minute min 分 分間 分钟",
     "second sec 秒 秒間",
-    "people person 人 名 位",
+    "people person 人 名 位 个人",
     "個 个 つ 件",
     "time 回 次",
     "page ページ 頁 页",
@@ -87,7 +87,7 @@ ROLE_WORDS = {
     "or": "or か または あるいは もしくは 或 或者 还是",
     "but": "but however",
     "not": "not no never neither nor cannot without except instead rather 不 没 沒",
-    "un": "非 未 无 無",
+    "un": "non 非 未 无 無",
 }
 ROLES = {word: role for role, words in ROLE_WORDS.items() for word in words.split()}
 
@@ -159,6 +159,8 @@ def _number(text: str, at: int) -> tuple[Word, int] | None:
     word = Word(digits[1] if re.fullmatch("0[0-9]", digits) else digits, "number", "", units=ANY)
     if text.startswith(("st", "nd", "rd", "th"), end) and not _is_letter(text, end + 2):
         end += 2
+    if re.compile(":00(?![0-9:])").match(text, end):
+        end += 3  # 3:00 is 3
     after = end + text.startswith((" ", "-"), end)
     if numeral.suffix == "%":
         word.units = UNITS["%"]

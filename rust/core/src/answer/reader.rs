@@ -198,6 +198,10 @@ impl Reader<'_, '_> {
         if is_ordinal && self.kind(end + 2) != Kind::Letters {
             end += 2;
         }
+        // 3:00 is 3.
+        if self.has(end, ":00") && !matches!(self.char(end + 3), '0'..='9' | ':') {
+            end += 3;
+        }
         if numeral.suffix == "%" {
             return Some((PERCENT, end));
         }

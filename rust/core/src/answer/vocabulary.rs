@@ -36,7 +36,7 @@ const UNIT_SPELLINGS: [&str; 33] = [
     "hour hr 時間 小时",
     "minute min 分 分間 分钟",
     "second sec 秒 秒間",
-    "people person 人 名 位",
+    "people person 人 名 位 个人",
     "個 个 つ 件",
     "time 回 次",
     "page ページ 頁 页",
@@ -137,7 +137,7 @@ pub static ROLES: LazyLock<Lexicon<Role>> = LazyLock::new(|| {
         (Role::Or, "or か または あるいは もしくは 或 或者 还是"),
         (Role::But, "but however"),
         (Role::Not, "not no never neither nor cannot without except instead rather 不 没 沒"),
-        (Role::Un, "非 未 无 無"),
+        (Role::Un, "non 非 未 无 無"),
     ])
 });
 
