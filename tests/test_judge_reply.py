@@ -24,6 +24,7 @@ def verdict(reply, answer="Paris", template=DEFAULT):
         ("[[0]], not [[1]].", False),
         ("<think>Perhaps [[0]]. No.</think>\n[[1]] Right.", True),
         ("I reply [[1]] if it is right and [[0]] if it is wrong.\n[[0]] It is wrong.", False),
+        ("[[1]] When spelled out, they agree.", True),
         ("hmm", None),
         ("", None),
         ("Yes, that is correct.", None),

@@ -10,7 +10,7 @@ from .prompt import Prompt
 _MARK = re.compile(r"\[\[ ?([01]) ?\]\]")
 _OPENING = re.compile(r"[\s*#`]*(?:(?:verdict|rating|score|grade)[\s*]*:[\s*]*)?", re.IGNORECASE)
 # Talk about a verdict, and not the giving of one: "[[1]] if it is right, otherwise [[0]]".
-_CONDITION_AFTER = re.compile(r"[ *`'\"]*(?:if|when|unless|or|otherwise|means)\b", re.IGNORECASE)
+_CONDITION_AFTER = re.compile(r"[ *`'\"]*(?:if|when|unless|or|otherwise|means)\b")
 _CONDITION_BEFORE = re.compile(
     r"(?:\b(?:or|not|than)|\b(?:otherwise|else),?(?: \w+){0,3})[ *`'\"]*\Z", re.IGNORECASE
 )
