@@ -17,7 +17,7 @@ use super::{Held, buffer, is_ready};
 type Object = *mut PyObject;
 
 /// How many objects the fetching leads by.
-const LEAD: usize = 16;
+const LEAD: usize = 32;
 /// Lists of up to this many items are copied without a loop, whose end would be mispredicted.
 const FEW: usize = 3;
 

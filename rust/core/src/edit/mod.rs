@@ -245,9 +245,9 @@ impl Engine {
         if let Some(a) = Short::new(cpu, a)
             && let Some(b) = Short::new(cpu, b)
         {
-            match a.equals(b) && gap == 0 {
-                true => self.distances.push(0),
-                false => self.enqueue_short(cpu, [a, b]),
+            match a.few_substitutions(b) {
+                Some(distance) => self.distances.push(distance),
+                None => self.enqueue_short(cpu, [a, b]),
             }
             return Ok(());
         }
@@ -256,20 +256,20 @@ impl Engine {
             self.distances.push(0);
             return Ok(());
         }
-        let width = a.width().max(b.width());
+        let is_brief_and_wide = a.width().max(b.width()) == 2 && a.len().max(b.len()) <= 32;
+        self.distances.push(gap);
         kernel!(
             cpu,
             same_width!(self, a, b => {
-                let slot = self.distances.len();
-                self.distances.push(gap);
                 // Stripping costs more than it saves on the short answers of Chinese and Japanese.
-                let is_long = width != 2 || a.len().max(b.len()) > 32;
-                let (a, b, _) = if is_long { affix::strip(cpu, a, b) } else { (a, b, [0; 2]) };
+                let (a, b, _) = if is_brief_and_wide { (a, b, [0; 2]) } else { affix::strip(cpu, a, b) };
                 let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
+                let slot = self.distances.len() - 1;
                 if shorter > WORD || longer > lanes::LONGEST {
                     self.distances[slot] = kernels!(self, cpu).levenshtein(a, b, cutoff)?;
                 } else if shorter > 0 {
-                    self.lanes.push(cpu, &mut self.words, word::orient(a, b), slot, &mut self.distances);
+                    let pair = word::orient(a, b);
+                    self.lanes.push(cpu, &mut self.words, pair, slot, &mut self.distances);
                 }
                 Ok(())
             })

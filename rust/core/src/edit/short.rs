@@ -28,6 +28,14 @@ impl<V: Vector> Short<V> {
         self.vector.equal::<u8>(other.vector).mask() == u32::MAX
     }
 
+    /// The distance of equally long texts that differ in at most two places. One edit that keeps
+    /// the length is a substitution, so nothing beats substituting those.
+    #[inline(always)]
+    pub fn few_substitutions(self, other: Self) -> Option<usize> {
+        let places = self.vector.equal::<u8>(other.vector).mask().count_zeros() as usize;
+        ((self.length == other.length) & (places <= 2)).then_some(places)
+    }
+
     #[inline(always)]
     pub fn bytes(self) -> [u8; u8::PER_VECTOR] {
         bytemuck::cast(self.vector.to_words())

@@ -101,6 +101,9 @@ pub fn myers<C: Cpu, T: Symbol>(
 /// The Levenshtein distance of two short texts.
 #[inline(always)]
 pub fn short_distance<C: Cpu>(cpu: C, [a, b]: [Short<C::Vector>; 2]) -> usize {
+    if let Some(distance) = a.few_substitutions(b) {
+        return distance;
+    }
     let (rows, columns) = (a.length.max(b.length), a.length.min(b.length));
     let (both, shorter) = ([a.bytes(), b.bytes()], usize::from(b.length < a.length));
     // A common prefix leaves the first column as it is, further down.

@@ -50,12 +50,12 @@ pub struct Edits {
 
 impl Edits {
     #[inline(always)]
-    fn write(&self, distance: usize, [prediction, reference]: [u32; 2], counts: &mut [f64]) {
+    fn write(&self, distance: usize, [prediction, reference]: &[Text; 2], counts: &mut [f64]) {
         counts[0] = f64::from(distance as u32);
         match self.per {
             Per::Pair => {}
-            Per::Longer => counts[0] /= f64::from(prediction.max(reference).max(1)),
-            Per::Reference => counts[1] = reference.into(),
+            Per::Longer => counts[0] /= prediction.len().max(reference.len()).max(1) as f64,
+            Per::Reference => counts[1] = reference.len() as f64,
         }
     }
 }
@@ -76,7 +76,7 @@ impl Metric for Edits {
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
         let [a, b] = self.texts.prepare(cx, [sample.prediction[0], sample.references[0]])?;
-        self.write(cx.distance(a, b, usize::MAX)?, [a.len() as u32, b.len() as u32], counts);
+        self.write(cx.distance(a, b, usize::MAX)?, &[a, b], counts);
         Ok(())
     }
 
@@ -90,22 +90,22 @@ impl Metric for Edits {
         samples: Samples<'a>,
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
+        let mut pairs = samples.texts().as_chunks().0;
+        if !self.texts.normalizer.is_empty() || self.texts.unit != Unit::Char {
+            pairs = cx.arena.alloc_slice_try_fill_iter(
+                pairs.iter().map(|&pair| self.texts.prepare(cx, pair)),
+            )?;
+        }
+        cx.tick(16 * pairs.len())?;
+        let engine = &mut *cx.engine;
         dispatch!(cx.level, cpu => {
-            let lengths = cx.arena.alloc_slice_fill_copy(samples.len(), [0; 2]);
-            let as_they_are = self.texts.normalizer.is_empty() && self.texts.unit == Unit::Char;
-            cx.tick(16 * samples.len())?;
-            cx.engine.start_queue(cpu);
-            for (&[prediction, reference], lengths) in samples.texts().as_chunks().0.iter().zip(&mut *lengths) {
-                let [a, b] = match as_they_are {
-                    true => [prediction, reference],
-                    false => self.texts.prepare(cx, [prediction, reference])?,
-                };
-                *lengths = [a.len() as u32, b.len() as u32];
-                cx.engine.enqueue(cpu, a, b, usize::MAX)?;
+            engine.start_queue(cpu);
+            for &[a, b] in pairs {
+                engine.enqueue(cpu, a, b, usize::MAX)?;
             }
-            let pairs = cx.engine.finish_queue(cpu).iter().zip(lengths);
-            for ((&distance, lengths), counts) in pairs.zip(counts.chunks_exact_mut(self.width())) {
-                self.write(distance, *lengths, counts);
+            let pairs = pairs.iter().zip(engine.finish_queue(cpu));
+            for ((pair, &distance), counts) in pairs.zip(counts.chunks_exact_mut(self.width())) {
+                self.write(distance, pair, counts);
             }
             Ok(())
         })

@@ -1,0 +1,121 @@
+import multiprocessing
+import random
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+from strategies import misread, on_each_level
+
+import docscore as ds
+
+ALPHABET = "abc DEF東京は"
+
+
+def batch(count, longest):
+    rng = random.Random(count)
+    references = ["".join(rng.choices(ALPHABET, k=rng.randint(0, longest))) for _ in range(count)]
+    return [misread(rng, text, ALPHABET, rng.random() / 2) for text in references], references
+
+
+ANSWERS, PAGES = batch(8000, 60), batch(40, 6000)
+LISTS = [[side[at : at + 8] for at in range(0, 8000, 8)] for side in ANSWERS]
+
+
+@pytest.mark.parametrize(
+    ("name", "batch"),
+    [("anls", ANSWERS), ("wer", ANSWERS), ("cer", PAGES), ("crr", PAGES), ("anlsl", LISTS), ("sequence_f1", LISTS)],
+)
+def test_any_number_of_workers_gives_the_bits_of_one_sample_at_a_time(name, batch):
+    metric = ds.metric(name)
+    expected = list(map(metric.one, *batch))
+    for workers in (1, 2, 7, None):
+        assert on_each_level(lambda n=workers: metric(*batch, workers=n).samples.tolist()) == expected
+
+
+def pages_value():
+    return ds.cer(*PAGES, workers=2).value
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_scores_after_its_parent():
+    expected = pages_value()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(pages_value).get(timeout=120) == expected
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_another_thread_may_change_the_input_meanwhile(workers):
+    def fresh():
+        return [[f"answer {number} " * 3] for number in range(5000)]
+
+    predictions, references, done = [text for (text,) in fresh()], fresh(), threading.Event()
+
+    def disturb():
+        while not done.is_set():
+            replacement = fresh()
+            references.clear()
+            references.extend(replacement)
+
+    thread, scored = threading.Thread(target=disturb), 0
+    thread.start()
+    try:
+        while scored < 10:
+            try:
+                value = ds.anls(predictions, references, workers=workers).value
+            except (ValueError, RuntimeError):
+                continue  # The list was empty just then.
+            assert value == 1
+            scored += 1
+    finally:
+        done.set()
+        thread.join()
+
+
+# Each call would take minutes. The signal comes from a Python thread, which so must get to run.
+INTERRUPTED = """
+import _thread, random, threading
+import docscore as ds
+
+a, b = (random.Random(seed).randbytes(5_000_000).decode("latin-1") for seed in (1, 2))
+threading.Timer(0.3, _thread.interrupt_main).start()
+try:
+    {call}
+except KeyboardInterrupt:
+    print(ds.distance("kitten", "sitting"), ds.anls(["invoice"], ["invoices"]).value)
+"""
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "ds.distance(a, b)",
+        "ds.align(a, b)",
+        "ds.metric('crr', count='lcs').one(a, b)",
+        "ds.cer([a, b, a], [b, a, b], normalize=[], workers=3)",
+        "ds.cer(['', a], ['', b], normalize=[], workers=2)",
+        "ds.anlsl([[a[i : i + 2000] for i in range(2000)]], [[b[i : i + 2000] for i in range(2000)]])",
+        "ds.sequence_f1([list(a)], [list(b)], match='lcs', threshold=0.5)",
+    ],
+)
+def test_ctrl_c_stops_long_work_and_leaves_the_scorer_usable(call):
+    command = [sys.executable, "-c", INTERRUPTED.format(call=call)]
+    assert subprocess.check_output(command, text=True, timeout=60) == "3 0.875\n"
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
+def test_a_signal_handler_may_score_in_the_middle_of_a_call():
+    a, b = (random.Random(seed).randbytes(3_000_000).decode("latin-1") for seed in (1, 2))
+
+    def handler(*_):
+        raise TimeoutError(ds.metric("anls").one("invoice", "invoices"))
+
+    previous = signal.signal(signal.SIGVTALRM, handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+    try:
+        with pytest.raises(TimeoutError, match=r"0\.875"):
+            ds.metric("cer").one(a, b)
+    finally:
+        signal.signal(signal.SIGVTALRM, previous)
