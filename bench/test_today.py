@@ -2,10 +2,9 @@
 
 import anls
 import anls_star
+import docscore as ds
 import jiwer
 import pytest
-
-import docscore as ds
 
 
 @pytest.mark.parametrize("package", ["anls", "anls_star"])

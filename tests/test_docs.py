@@ -19,7 +19,9 @@ COMMANDS = [block.split("\n", 1) for page in PAGES for block in fences(page, "co
 @pytest.mark.parametrize("page", [page for page in PAGES if fences(page, "pycon")])
 def test_python_sessions(page, monkeypatch):
     monkeypatch.chdir(ROOT)
-    session = doctest.DocTestParser().get_doctest("\n".join(fences(page, "pycon")), {}, page, page, 0)
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(fences(page, "pycon")), {}, page, page, 0
+    )
     failed, attempted = doctest.DocTestRunner(verbose=False).run(session)
     assert attempted > failed == 0
 
@@ -40,7 +42,9 @@ def anchors(path):
 @pytest.mark.parametrize("page", PAGES)
 def test_links(page):
     path = ROOT / page
-    for file, anchor in re.findall(r"\]\((?!https:)([^)#\s]*)#?([^)\s]*)\)", path.read_text("utf-8")):
+    for file, anchor in re.findall(
+        r"\]\((?!https:)([^)#\s]*)#?([^)\s]*)\)", path.read_text("utf-8")
+    ):
         target = path.parent / file if file else path
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"

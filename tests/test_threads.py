@@ -5,10 +5,9 @@ import subprocess
 import sys
 import threading
 
+import docscore as ds
 import pytest
 from strategies import misread, on_each_level
-
-import docscore as ds
 
 ALPHABET = "abc DEF東京は"
 
@@ -25,13 +24,22 @@ LISTS = [[side[at : at + 8] for at in range(0, 8000, 8)] for side in ANSWERS]
 
 @pytest.mark.parametrize(
     ("name", "batch"),
-    [("anls", ANSWERS), ("wer", ANSWERS), ("cer", PAGES), ("crr", PAGES), ("anlsl", LISTS), ("sequence_f1", LISTS)],
+    [
+        ("anls", ANSWERS),
+        ("wer", ANSWERS),
+        ("cer", PAGES),
+        ("crr", PAGES),
+        ("anlsl", LISTS),
+        ("sequence_f1", LISTS),
+    ],
 )
 def test_any_number_of_workers_gives_the_bits_of_one_sample_at_a_time(name, batch):
     metric = ds.metric(name)
     expected = list(map(metric.one, *batch))
     for workers in (1, 2, 7, None):
-        assert on_each_level(lambda n=workers: metric(*batch, workers=n).samples.tolist()) == expected
+        assert (
+            on_each_level(lambda n=workers: metric(*batch, workers=n).samples.tolist()) == expected
+        )
 
 
 def pages_value():
