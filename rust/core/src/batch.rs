@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Text;
 
-/// One prediction and its ground truth. Each side is one text or, by [`Shape`](crate::Shape), a list.
+/// A prediction and its ground truth: each one text or, by [`Shape`](crate::Shape), a list.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample<'a> {
     pub prediction: &'a [Text<'a>],

@@ -165,7 +165,9 @@ pub(crate) use dispatch;
 
 /// Implements [`Bits`] or [`Wide`] from one expression per operation.
 macro_rules! bits {
-    ($trait:ident$(<$vector:ident>)? for $type:ty { $($name:ident($this:ident $(, $other:ident)?) => $body:expr,)* }) => {
+    ($trait:ident$(<$vector:ident>)? for $type:ty {
+        $($name:ident($this:ident $(, $other:ident)?) => $body:expr,)*
+    }) => {
         impl$(<$vector: Vector>)? $crate::cpu::$trait for $type {
             $(#[inline(always)]
             fn $name(self $(, $other: Self)?) -> Self {

@@ -23,7 +23,7 @@ impl Alphabet {
     #[inline(always)]
     pub fn new(text: Text) -> Self {
         let add = |classes, code: usize| classes | CLASSES[code % 256];
-        let classes = with_symbols!(text, symbols => symbols.iter().map(|symbol| symbol.index()).fold(0, add));
+        let classes = with_symbols!(text, codes => codes.iter().map(|c| c.index()).fold(0, add));
         Self { length: text.len(), classes }
     }
 

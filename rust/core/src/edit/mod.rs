@@ -1,4 +1,4 @@
-//! Edit distances: the choice among the kernels of this module. Every one of them is exact.
+//! Edit distances and alignments, of texts of any width.
 
 mod affix;
 mod alphabet;
@@ -6,8 +6,10 @@ mod band;
 mod diagonal;
 mod greedy;
 mod lanes;
+mod queue;
 mod recurrence;
 mod short;
+mod strategy;
 mod stripe;
 #[cfg(test)]
 mod tests;
@@ -17,14 +19,12 @@ mod word;
 use bumpalo::Bump;
 
 pub use self::alphabet::Alphabet;
-use self::band::{Band, Front, Goal};
-use self::recurrence::{AllisonDix, Myers, Recurrence};
 pub use self::short::Short;
-use self::stripe::{MARGIN, ROWS};
+use self::strategy::Kernels;
 pub use self::trace::{Edit, Run};
+use self::word::SymbolTable;
 pub use self::word::short_distance;
-use self::word::{SymbolTable, WORD};
-use crate::cpu::{Cpu, Vector, kernel};
+use crate::cpu::{Cpu, Vector};
 use crate::text::Symbol;
 use crate::watch::Watch;
 use crate::{Interrupted, Text};
@@ -58,15 +58,7 @@ macro_rules! same_width {
         $body
     }};
 }
-
-/// The parts of an [`Engine`] that a pair uses while its texts may borrow the scratch arena.
-struct Kernels<'a, C> {
-    cpu: C,
-    scratch: &'a Bump,
-    words: &'a mut SymbolTable<u64>,
-    stripes: &'a mut stripe::Matches,
-    watch: &'a mut Watch,
-}
+use same_width;
 
 macro_rules! kernels {
     ($engine:ident, $cpu:ident) => {
@@ -79,92 +71,7 @@ macro_rules! kernels {
         }
     };
 }
-
-impl<C: Cpu> Kernels<'_, C> {
-    /// The strategy, cheapest exit first: the distance, or some number above `cutoff`.
-    #[inline(always)]
-    fn levenshtein<T: Symbol>(
-        &mut self,
-        a: &[T],
-        b: &[T],
-        cutoff: usize,
-    ) -> Result<usize, Interrupted> {
-        let (cpu, gap) = (self.cpu, a.len().abs_diff(b.len()));
-        if gap > cutoff {
-            return Ok(gap);
-        }
-        kernel!(cpu, {
-            let (a, b, _) = affix::strip(cpu, a, b);
-            if a.is_empty() || b.is_empty() {
-                return Ok(gap);
-            }
-            if a.len().min(b.len()) <= WORD {
-                let (pattern, text) = word::orient(a, b);
-                return Ok(word::myers(cpu, self.words, pattern, text));
-            }
-            let (a, b) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-            // The upper bound is a real alignment's cost, so only cheaper ones need a search.
-            let bound = cutoff.min(self.upper_bound::<Myers, T>(a, b) - 1);
-            if bound < gap {
-                return Ok(gap);
-            }
-            if bound.saturating_mul(bound) <= 4 * a.len() {
-                return diagonal::ukkonen(cpu, (a, b), bound, self.scratch, self.watch);
-            }
-            kernel!(cpu, self.band(a, b).cost::<Myers>(bound))
-        })
-    }
-
-    #[inline(always)]
-    fn common_subsequence<T: Symbol>(&mut self, a: &[T], b: &[T]) -> Result<usize, Interrupted> {
-        let total = a.len() + b.len();
-        let (a, b, _) = affix::strip(self.cpu, a, b);
-        let (a, b) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-        let bound = self.upper_bound::<AllisonDix, T>(a, b);
-        let unmatched =
-            if a.is_empty() { b.len() } else { self.band(a, b).cost::<AllisonDix>(bound)? };
-        Ok((total - unmatched) / 2)
-    }
-
-    #[inline(always)]
-    fn align<T: Symbol>(
-        &mut self,
-        (prediction, reference): (&[T], &[T]),
-        steps: &mut Vec<trace::Step>,
-        runs: &mut Vec<Run>,
-    ) -> Result<(), Interrupted> {
-        let (columns, rows, [head, tail]) = affix::strip(self.cpu, prediction, reference);
-        let cost = self.upper_bound::<Myers, T>(rows, columns);
-        let (mut band, mut goal) =
-            (self.band(rows, columns), Goal { row: rows.len(), column: columns.len(), cost });
-        if band.is_loose(cost) {
-            goal.cost = band.cost::<Myers>(cost)?;
-        }
-        runs.clear();
-        trace::extend(runs, Edit::Hit, tail);
-        trace::trace(&mut band, Front::default(), &mut goal, steps, runs)?;
-        trace::extend(runs, Edit::Insertion, goal.column);
-        trace::extend(runs, Edit::Hit, head);
-        runs.reverse();
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn upper_bound<R: Recurrence, T: Symbol>(&self, a: &[T], b: &[T]) -> usize {
-        let shorter = a.len().min(b.len());
-        if shorter <= ROWS {
-            // One stripe costs about the same under any bound.
-            return a.len().abs_diff(b.len()) + R::SUBSTITUTION * shorter;
-        }
-        greedy::upper_bound(self.cpu, a, b, R::SUBSTITUTION)
-    }
-
-    #[inline(always)]
-    fn band<'a, T>(&'a mut self, rows: &'a [T], columns: &'a [T]) -> Band<'a, C, T> {
-        let carries = self.scratch.alloc_slice_fill_copy(MARGIN + columns.len(), 0);
-        Band { cpu: self.cpu, rows, columns, carries, matches: self.stripes, watch: self.watch }
-    }
-}
+use kernels;
 
 impl Engine {
     /// The Levenshtein distance, or `cutoff + 1` if it is above `cutoff`.
@@ -218,76 +125,6 @@ impl Engine {
     pub fn common_symbols(&mut self, a: Text, b: Text) -> Result<usize, Interrupted> {
         self.watch.tick(a.len() + b.len())?;
         Ok(same_width!(self, a, b => word::common_symbols(&mut self.words, a, b)))
-    }
-
-    /// Starts a queue of pairs, which lets short ones share vectors.
-    #[inline(always)]
-    pub fn start_queue<C: Cpu>(&mut self, cpu: C) {
-        // An interrupted queue leaves pairs behind.
-        self.lanes.flush(cpu, &mut self.distances);
-        self.distances.clear();
-    }
-
-    /// The caller accounts for the work on short pairs.
-    #[inline(always)]
-    pub fn enqueue<C: Cpu>(
-        &mut self,
-        cpu: C,
-        a: Text,
-        b: Text,
-        cutoff: usize,
-    ) -> Result<(), Interrupted> {
-        let gap = a.len().abs_diff(b.len());
-        if gap > cutoff {
-            self.distances.push(gap);
-            return Ok(());
-        }
-        if let Some(a) = Short::new(cpu, a)
-            && let Some(b) = Short::new(cpu, b)
-        {
-            match a.few_substitutions(b) {
-                Some(distance) => self.distances.push(distance),
-                None => self.enqueue_short(cpu, [a, b]),
-            }
-            return Ok(());
-        }
-        self.watch.tick(a.len() + b.len())?;
-        if a == b {
-            self.distances.push(0);
-            return Ok(());
-        }
-        let is_brief_and_wide = a.width().max(b.width()) == 2 && a.len().max(b.len()) <= 32;
-        self.distances.push(gap);
-        kernel!(
-            cpu,
-            same_width!(self, a, b => {
-                // Stripping costs more than it saves on the short answers of Chinese and Japanese.
-                let (a, b, _) = if is_brief_and_wide { (a, b, [0; 2]) } else { affix::strip(cpu, a, b) };
-                let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
-                let slot = self.distances.len() - 1;
-                if shorter > WORD || longer > lanes::LONGEST {
-                    self.distances[slot] = kernels!(self, cpu).levenshtein(a, b, cutoff)?;
-                } else if shorter > 0 {
-                    let pair = word::orient(a, b);
-                    self.lanes.push(cpu, &mut self.words, pair, slot, &mut self.distances);
-                }
-                Ok(())
-            })
-        )
-    }
-
-    #[inline(always)]
-    pub fn enqueue_short<C: Cpu>(&mut self, cpu: C, pair: [Short<C::Vector>; 2]) {
-        let slot = self.distances.len();
-        self.distances.push(0);
-        self.lanes.push_short(cpu, pair, slot, &mut self.distances);
-    }
-
-    /// For each pair of the queue, its distance or some number above its cutoff.
-    #[inline(always)]
-    pub fn finish_queue<C: Cpu>(&mut self, cpu: C) -> &[usize] {
-        self.lanes.flush(cpu, &mut self.distances);
-        &self.distances
     }
 
     /// Gives back the memory that a very large pair took.

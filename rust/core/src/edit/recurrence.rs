@@ -1,7 +1,7 @@
 //! The bit-parallel steps. Each advances 64 rows of the cost matrix `D` by one column.
 //!
-//! A column is held as its vertical differences `D[i][j] - D[i-1][j]`, one bit per row. A horizontal
-//! difference enters above the first row and leaves below the last as a *carry*,
+//! A column is held as its vertical differences `D[i][j] - D[i-1][j]`, one bit per row. A
+//! horizontal difference enters above the first row and leaves below the last as a *carry*,
 //! `1 - (D[i][j] - D[i][j-1])`: 0, 1 or 2.
 
 use crate::cpu::{Bits, Wide};

@@ -1,8 +1,8 @@
 //! One cheapest alignment, walked back from the last cell over recorded columns.
 //!
 //! The choice is fixed: a deletion if `D[i][j] == D[i-1][j] + 1`, else an insertion if
-//! `D[i][j-1] == D[i-1][j-1] - 1`, else the diagonal. Either test holds exactly when a cheapest path
-//! passes there, and the band is exact on those, so it chooses as the full matrix would.
+//! `D[i][j-1] == D[i-1][j-1] - 1`, else the diagonal. Either test holds exactly when a cheapest
+//! path passes there, and the band is exact on those, so it chooses as the full matrix would.
 //!
 //! The record is a ring of bounded size. Rows that would overflow it are halved, as by Hirschberg
 //! (1975), but from a saved front instead of a reverse pass, which would choose other ties.

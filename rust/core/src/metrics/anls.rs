@@ -1,12 +1,9 @@
 //! Average normalised Levenshtein similarity: Biten and others (2019).
 
-mod short;
-
-use bumpalo::collections::Vec as ArenaVec;
+mod search;
 
 use super::{Metric, Shape};
-use crate::cpu::{Cpu, dispatch, kernel};
-use crate::edit::{equal, short_distance};
+use crate::cpu::{Cpu, dispatch};
 use crate::normalize::upper_length;
 use crate::{Context, Interrupted, Normalizer, Problem, Sample, Samples, Step, Text};
 
@@ -130,140 +127,6 @@ impl Anls {
         };
         // Chosen as integers: x86 would branch between two floats.
         f64::from_bits(std::hint::select_unpredictable(kept, (1.0 - share).to_bits(), 0))
-    }
-
-    #[inline(never)]
-    fn is_never_right(&self, prediction: Text) -> bool {
-        self.never_right.iter().any(|text| text.chars().map(u32::from).eq(prediction.codes()))
-    }
-
-    /// Hands `compare` each pair that may matter, with its denominator, until the prediction
-    /// equals a reference. Returns whether it does.
-    #[inline(always)]
-    fn search<'a, C: Cpu>(
-        &self,
-        cpu: C,
-        cx: &mut Context<'a>,
-        sample: Sample<'a>,
-        mut compare: impl FnMut(&mut Context<'a>, [Text<'a>; 2], usize) -> Result<(), Interrupted>,
-    ) -> Result<bool, Interrupted> {
-        let prediction = self.prepare(cpu, cx, sample.prediction[0])?;
-        if !self.never_right.is_empty() && self.is_never_right(prediction.text) {
-            return Ok(false);
-        }
-        let mut last = prediction;
-        for &reference in sample.references {
-            let reference = self.prepare(cpu, cx, reference)?;
-            if equal(cpu, prediction.text, reference.text) {
-                return Ok(true);
-            }
-            // References often differ only in what normalising removes.
-            if reference.length != last.length || !equal(cpu, reference.text, last.text) {
-                let length = self.length(prediction, reference);
-                if prediction.text.len().abs_diff(reference.text.len()) <= self.cutoff().of(length)
-                {
-                    compare(cx, [prediction.text, reference.text], length)?;
-                }
-            }
-            last = reference;
-        }
-        Ok(false)
-    }
-
-    #[inline(always)]
-    fn score_one<'a, C: Cpu>(
-        &self,
-        cpu: C,
-        cx: &mut Context<'a>,
-        sample: Sample<'a>,
-    ) -> Result<f64, Interrupted> {
-        let mut best = 0.0;
-        let exact = if let Some(quick) = self.short_cut()
-            && let Some(exact) = self.search_short(
-                cpu,
-                quick,
-                sample,
-                #[inline(always)]
-                |pair, length| {
-                    best = self.score(short_distance(cpu, pair), length).max(best);
-                },
-            ) {
-            exact
-        } else {
-            kernel!(
-                cpu,
-                self.search(
-                    cpu,
-                    cx,
-                    sample,
-                    #[inline(always)]
-                    |cx, [a, b], length| {
-                        let distance = cx.engine.distance(cpu, a, b, self.cutoff().of(length))?;
-                        best = self.score(distance, length).max(best);
-                        Ok(())
-                    }
-                )
-            )?
-        };
-        Ok(if exact { self.score(0, 1) } else { best })
-    }
-
-    /// Queues every pair that may matter, so that short ones share vectors, then takes the best.
-    #[inline(always)]
-    fn score_all<'a, C: Cpu>(
-        &self,
-        cpu: C,
-        cx: &mut Context<'a>,
-        samples: Samples<'a>,
-        scores: &mut [f64],
-    ) -> Result<(), Interrupted> {
-        let mut queued = ArenaVec::with_capacity_in(samples.texts().len(), cx.arena);
-        cx.tick(8 * samples.texts().len())?;
-        cx.engine.start_queue(cpu);
-        let (mut left, perfect) =
-            (ArenaVec::with_capacity_in(samples.len(), cx.arena), self.score(0, 1));
-        if let Some(quick) = self.short_cut() {
-            let engine = &mut *cx.engine;
-            kernel!(
-                cpu,
-                for (index, sample) in samples.enumerate() {
-                    match self.search_short(
-                        cpu,
-                        quick,
-                        sample,
-                        #[inline(always)]
-                        |pair, length| {
-                            queued.push([index as u32, length as u32]);
-                            engine.enqueue_short(cpu, pair);
-                        },
-                    ) {
-                        Some(true) => scores[index] = perfect,
-                        Some(false) => {}
-                        None => left.push(index),
-                    }
-                }
-            );
-        } else {
-            left.extend(0..samples.len());
-        }
-        for index in left {
-            let exact = self.search(
-                cpu,
-                cx,
-                samples.get(index),
-                #[inline(always)]
-                |cx, [a, b], length| {
-                    queued.push([index as u32, length as u32]);
-                    cx.engine.enqueue(cpu, a, b, self.cutoff().of(length))
-                },
-            )?;
-            scores[index] = if exact { perfect } else { 0.0 };
-        }
-        for (&[index, length], &distance) in queued.iter().zip(cx.engine.finish_queue(cpu)) {
-            let best = &mut scores[index as usize];
-            *best = self.score(distance, length as usize).max(*best);
-        }
-        Ok(())
     }
 }
 

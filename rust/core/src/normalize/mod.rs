@@ -63,7 +63,7 @@ fn one_by_one<'a>(
 ) -> Result<Text<'a>, Interrupted> {
     let [codes, out] = &mut *cx.buffers;
     codes.clear();
-    with_symbols!(text, symbols => codes.extend(symbols.iter().map(|&symbol| Into::<u32>::into(symbol))));
+    with_symbols!(text, symbols => codes.extend(symbols.iter().map(|c| c.index() as u32)));
     for step in steps {
         out.clear();
         step.apply(codes, out, &mut cx.engine.watch)?;

@@ -107,7 +107,7 @@ impl Quick {
         {
             return Some(Text::Latin1(&arena.alloc(short.bytes())[..short.length]));
         }
-        with_symbols!(text, symbols => kernel!(cpu, self.pass(cpu, symbols, arena)).map(Symbol::text))
+        with_symbols!(text, codes => kernel!(cpu, self.pass(cpu, codes, arena)).map(Symbol::text))
     }
 
     #[inline(always)]

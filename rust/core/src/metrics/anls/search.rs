@@ -1,0 +1,234 @@
+//! Finding a prediction's best reference, with as few distances as possible.
+
+use bumpalo::collections::Vec as ArenaVec;
+
+use super::{Anls, Denominator};
+use crate::cpu::{Cpu, kernel};
+use crate::edit::{Engine, Short, equal, short_distance};
+use crate::normalize::Quick;
+use crate::{Context, Interrupted, Sample, Samples, Text};
+
+/// Takes each pair that may matter, with its denominator.
+trait Pairs {
+    fn short<C: Cpu>(
+        &mut self,
+        cpu: C,
+        engine: &mut Engine,
+        pair: [Short<C::Vector>; 2],
+        length: usize,
+    );
+    fn any<C: Cpu>(
+        &mut self,
+        cpu: C,
+        engine: &mut Engine,
+        pair: [Text; 2],
+        length: usize,
+    ) -> Result<(), Interrupted>;
+}
+
+/// Scores each pair at once.
+struct Best<'a> {
+    anls: &'a Anls,
+    score: f64,
+}
+
+impl Pairs for Best<'_> {
+    #[inline(always)]
+    fn short<C: Cpu>(
+        &mut self,
+        cpu: C,
+        _: &mut Engine,
+        pair: [Short<C::Vector>; 2],
+        length: usize,
+    ) {
+        self.score = self.anls.score(short_distance(cpu, pair), length).max(self.score);
+    }
+
+    #[inline(always)]
+    fn any<C: Cpu>(
+        &mut self,
+        cpu: C,
+        engine: &mut Engine,
+        [a, b]: [Text; 2],
+        length: usize,
+    ) -> Result<(), Interrupted> {
+        let distance = engine.distance(cpu, a, b, self.anls.cutoff().of(length))?;
+        self.score = self.anls.score(distance, length).max(self.score);
+        Ok(())
+    }
+}
+
+/// Queues each pair, so that short ones share vectors.
+struct Queued<'a, 'b> {
+    anls: &'a Anls,
+    sample: usize,
+    /// Each pair's sample and denominator.
+    pairs: &'a mut ArenaVec<'b, [u32; 2]>,
+}
+
+impl Pairs for Queued<'_, '_> {
+    #[inline(always)]
+    fn short<C: Cpu>(
+        &mut self,
+        cpu: C,
+        engine: &mut Engine,
+        pair: [Short<C::Vector>; 2],
+        length: usize,
+    ) {
+        self.pairs.push([self.sample as u32, length as u32]);
+        engine.enqueue_short(cpu, pair);
+    }
+
+    #[inline(always)]
+    fn any<C: Cpu>(
+        &mut self,
+        cpu: C,
+        engine: &mut Engine,
+        [a, b]: [Text; 2],
+        length: usize,
+    ) -> Result<(), Interrupted> {
+        self.pairs.push([self.sample as u32, length as u32]);
+        engine.enqueue(cpu, a, b, self.anls.cutoff().of(length))
+    }
+}
+
+impl Anls {
+    #[inline(always)]
+    pub(super) fn score_one<'a, C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+    ) -> Result<f64, Interrupted> {
+        let mut best = Best { anls: self, score: 0.0 };
+        let exact = if let Some(quick) = self.short_cut()
+            && let Some(exact) = self.search_short(cpu, quick, cx.engine, sample, &mut best)
+        {
+            exact
+        } else {
+            kernel!(cpu, self.search(cpu, cx, sample, &mut best))?
+        };
+        Ok(if exact { self.score(0, 1) } else { best.score })
+    }
+
+    #[inline(always)]
+    pub(super) fn score_all<'a, C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context<'a>,
+        samples: Samples<'a>,
+        scores: &mut [f64],
+    ) -> Result<(), Interrupted> {
+        let mut pairs = ArenaVec::with_capacity_in(samples.texts().len(), cx.arena);
+        let (mut left, perfect) =
+            (ArenaVec::with_capacity_in(samples.len(), cx.arena), self.score(0, 1));
+        cx.tick(8 * samples.texts().len())?;
+        cx.engine.start_queue(cpu);
+        if let Some(quick) = self.short_cut() {
+            let engine = &mut *cx.engine;
+            kernel!(cpu, {
+                for (index, sample) in samples.enumerate() {
+                    let mut queued = Queued { anls: self, sample: index, pairs: &mut pairs };
+                    match self.search_short(cpu, quick, engine, sample, &mut queued) {
+                        Some(true) => scores[index] = perfect,
+                        Some(false) => {}
+                        None => left.push(index),
+                    }
+                }
+            });
+        } else {
+            left.extend(0..samples.len());
+        }
+        for index in left {
+            let mut queued = Queued { anls: self, sample: index, pairs: &mut pairs };
+            if self.search(cpu, cx, samples.get(index), &mut queued)? {
+                scores[index] = perfect;
+            }
+        }
+        for (&[index, length], &distance) in pairs.iter().zip(cx.engine.finish_queue(cpu)) {
+            let best = &mut scores[index as usize];
+            *best = self.score(distance, length as usize).max(*best);
+        }
+        Ok(())
+    }
+
+    /// Hands on the pairs that may matter, until the prediction equals a reference. Returns
+    /// whether it does.
+    #[inline(always)]
+    fn search<'a, C: Cpu>(
+        &self,
+        cpu: C,
+        cx: &mut Context<'a>,
+        sample: Sample<'a>,
+        pairs: &mut impl Pairs,
+    ) -> Result<bool, Interrupted> {
+        let prediction = self.prepare(cpu, cx, sample.prediction[0])?;
+        if !self.never_right.is_empty() && self.is_never_right(prediction.text) {
+            return Ok(false);
+        }
+        let mut last = prediction;
+        for &reference in sample.references {
+            let reference = self.prepare(cpu, cx, reference)?;
+            if equal(cpu, prediction.text, reference.text) {
+                return Ok(true);
+            }
+            let length = self.length(prediction, reference);
+            let is_near =
+                prediction.text.len().abs_diff(reference.text.len()) <= self.cutoff().of(length);
+            // References often differ only in what normalising removes.
+            if is_near
+                && (reference.length != last.length || !equal(cpu, reference.text, last.text))
+            {
+                pairs.any(cpu, cx.engine, [prediction.text, reference.text], length)?;
+            }
+            last = reference;
+        }
+        Ok(false)
+    }
+
+    #[inline(never)]
+    fn is_never_right(&self, prediction: Text) -> bool {
+        self.never_right.iter().any(|text| text.chars().map(u32::from).eq(prediction.codes()))
+    }
+
+    /// The normalising pass for [`Self::search_short`], if these settings allow that.
+    #[inline(always)]
+    fn short_cut(&self) -> Option<&Quick> {
+        self.normalizer.wholly_quick().filter(|_| self.never_right.is_empty())
+    }
+
+    /// As [`Self::search`], in registers, unless a text on the way is not short and tidy. Every
+    /// denominator measures such texts alike.
+    #[inline(always)]
+    fn search_short<C: Cpu>(
+        &self,
+        cpu: C,
+        quick: &Quick,
+        engine: &mut Engine,
+        sample: Sample,
+        pairs: &mut impl Pairs,
+    ) -> Option<bool> {
+        if let [Text::Latin1(prediction)] = sample.prediction
+            && let [Text::Latin1(first), ..] = sample.references
+            && quick.surely_alike(cpu, prediction, first)
+        {
+            return Some(true);
+        }
+        let prediction = quick.tidy(cpu, Short::new(cpu, sample.prediction[0])?)?;
+        let least = if self.denominator == Denominator::Reference { 0 } else { prediction.length };
+        let (mut last, cutoff) = (prediction, self.cutoff());
+        for &reference in sample.references {
+            let reference = quick.tidy(cpu, Short::new(cpu, reference)?)?;
+            if reference.equals(prediction) {
+                return Some(true);
+            }
+            let length = reference.length.max(least);
+            let is_near = prediction.length.abs_diff(reference.length) <= cutoff.of(length);
+            if is_near & !reference.equals(last) {
+                pairs.short(cpu, engine, [prediction, reference], length);
+            }
+            last = reference;
+        }
+        Some(false)
+    }
+}
