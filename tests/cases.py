@@ -21,9 +21,9 @@ LEAVES = [
 KEYS = ["a", "b", "name", "住所", "1", 1, True, 2.0, None, ("a", 1)]
 
 
-def seeded(make):
-    """`COUNT` results of `make`, each with the seed that gives it again."""
-    return ((seed, make(random.Random(seed))) for seed in range(COUNT))
+def seeded(make, count=COUNT):
+    """`count` results of `make`, each with the seed that gives it again."""
+    return ((seed, make(random.Random(seed))) for seed in range(count))
 
 
 def answer(rng):
@@ -74,6 +74,12 @@ def guess(rng, truth, slips):
     entries += [(rng.choice(KEYS), structure(rng, 1)) for _ in range(2) if rng.random() < slips]
     guessed = [(key, guess(rng, value, slips)) for key, value in rng.sample(entries, len(entries))]
     return dict(guessed) if isinstance(truth, dict) else [value for _, value in guessed]
+
+
+def crowded(rng):
+    """Two lists of up to nine items of several sizes, with many equally good matchings."""
+    truth, others = ([structure(rng, 1) for _ in range(rng.randint(3, 9))] for _ in range(2))
+    return guess(rng, rng.choice([truth, others]), 0.2), truth
 
 
 def nested(rng):

@@ -11,7 +11,7 @@ import docscore as ds
 import jiwer
 import pytest
 import sacrebleu
-from cases import answer, nested, seeded, sentences
+from cases import COUNT, answer, crowded, nested, seeded, sentences
 from docscore.compat import anls as our_anls
 from docscore.compat import anls_star as our_star
 from docscore.compat import jiwer as our_jiwer
@@ -37,14 +37,15 @@ def flat_scores(nodes, path=()):
 
 
 @pytest.mark.filterwarnings("ignore:Treating ground truth")
-def test_anls_star(monkeypatch):
+@pytest.mark.parametrize(("case", "count"), [(nested, COUNT), (crowded, COUNT // 3)])
+def test_anls_star(monkeypatch, case, count):
     # The package adds with `sum`, whose rounding varies with Python's version; docscore's is exact.
     def exact_sum(numbers):
         numbers = list(numbers)
         return math.fsum(numbers) if float in map(type, numbers) else sum(numbers)
 
     monkeypatch.setattr(sys.modules["anls_star.anls_star"], "sum", exact_sum, raising=False)
-    for seed, (found, truth) in seeded(nested):
+    for seed, (found, truth) in seeded(case, count):
         score, closest, keys = anls_star.anls_score(truth, found, True, True)
         ours = our_star.anls_score(truth, found, True, True)
         assert repr(ours[:2]) == repr((score, closest)), seed

@@ -46,6 +46,7 @@ def test_real_pages_equal_the_twin(real):
         ("```markdown\nTitle\n=====\n```", "Title"),
         ("| a | b |\n|:--|--:|\n| 1 \\| 2 | |", "a b\n1 | 2"),
         ('<table><tr><td colspan="2">a</td><td>b</td></tr></table>', "a b"),
+        ("<ruby>東<rt>ひがし</rt></ruby>", "東ひがし"),
         ("H<sub>2</sub>O<br>x<!-- page 2 -->", "H2O x"),
         ("[**home**](http://a.example) ![a chart](1.png)", "home a chart"),
         ("R&amp;D &#x41;&#66; &lt;b&gt; \\*", "R&D AB <b> *"),

@@ -1,3 +1,4 @@
+import signal
 from collections import OrderedDict
 from decimal import Decimal
 from functools import reduce
@@ -5,13 +6,14 @@ from functools import reduce
 import docscore as ds
 import numpy as np
 import pytest
-from cases import nested, seeded
+from cases import crowded, nested, seeded
 from docscore import reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import assert_equals_twin, batches, lists
 
-samples = st.randoms(use_true_random=True).map(nested)
+randoms = st.randoms(use_true_random=True)
+samples = randoms.map(nested) | randoms.map(crowded)
 one = ds.metric("anls_star").one
 
 
@@ -48,6 +50,12 @@ def test_flat_lists_score_as_in_anlsl(sample):
         ([], [], 1),
         ({1: "x"}, {True: "x"}, 1),
         ({1: "x"}, {"1": "x"}, 0),
+        # Too many pairs for the Python solver of munkres, whose tie would give 0.5.
+        (
+            [{}, {1: None, 2: 1, 3: "t"}, {4: "x"}, "y", {5: "z", 6: "w"}],
+            [{5: "z", 6: "w"}, {4: "x"}, "y", "y"],
+            4 / 7,
+        ),
         (["total", "#", ["(", ")"]], ["total", "@", ["%", "&"]], 0.25),
         (["total", "#", ["(", ")"]], ["total", ["%", "&"], "@"], 0.2),
     ],
@@ -62,7 +70,7 @@ def test_numpy_values_and_subclasses_score_as_plain_ones():
 
 
 def test_threads_and_blocks_move_no_bit():
-    predictions, truths = zip(*(sample for _, sample in seeded(nested)), strict=True)
+    predictions, truths = zip(*(sample for _, sample in seeded(nested, 500)), strict=True)
     expected = list(map(one, predictions, truths)) * 40
     for workers in (1, 4):
         score = ds.anls_star(predictions * 40, truths * 40, workers=workers)
@@ -102,3 +110,17 @@ def test_the_limits_themselves_are_scored():
     assert one(deep, deep) == 1
     items = [str(number) for number in range(2000)]
     assert one(items[::-1], items) == 1
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer's signal")
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_stops_hours_of_matching(workers):
+    found, truth = ([[letter] * 100] * 2000 for letter in "ab")
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.5)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            ds.anls_star([found] * 2, [truth] * 2, workers=workers)
+    finally:
+        signal.signal(signal.SIGALRM, previous)
+    assert one(["a"], ["a"]) == 1

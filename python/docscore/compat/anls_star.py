@@ -15,10 +15,7 @@ __all__ = ["ScoreNode", "anls_score"]
 
 _NESTED = _native.Nested()
 _BLANK: tuple[Any, ...] = (None, "", [], {})
-_AS_OPTIONS = (
-    "Treating ground truth as a list of options, as the prediction is one text. "
-    "Pass a tuple to say so."
-)
+_AS_OPTIONS = "Treating ground truth as a list of options. Pass a tuple to say so."
 
 
 @dataclass

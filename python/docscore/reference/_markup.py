@@ -4,7 +4,8 @@ import re
 from functools import reduce
 
 _INLINE = (
-    "a abbr b big cite code del em font i ins kbd mark s small span strike strong sub sup tt u"
+    "a abbr b big cite code del em font i ins kbd mark rp rt ruby s small span strike strong sub "
+    "sup tt u"
 )
 _BLOCK = (
     "article aside blockquote body br caption center col colgroup dd details div dl dt figcaption "

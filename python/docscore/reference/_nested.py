@@ -5,6 +5,7 @@ from math import fsum, inf, nextafter
 from typing import Any, NamedTuple
 
 from ._anls import pair_score
+from ._munkres import owners
 from ._result import Result, mean
 
 _BLANK: tuple[Any, ...] = (None, "", [], {})
@@ -59,44 +60,13 @@ def _compare_lists(found: list[Any], truth: list[Any]) -> _Outcome:
     pairs = [[_compare(item, wanted) for item in found] for wanted in truth]
     gains = [list(map(gain, found, row)) for row in pairs]
     if len(truth) <= len(found):
-        rows = _owners(gains)
+        rows = owners(gains)
     else:
-        rows = {j: i for i, j in _owners([*map(list, zip(*gains, strict=True))]).items()}
+        rows = {j: i for i, j in owners([*map(list, zip(*gains, strict=True))]).items()}
     parts = [pairs[i][j] for j, i in sorted(rows.items())]
     parts += [_Outcome([], _size(t), t) for i, t in enumerate(truth) if i not in rows.values()]
     surplus = _Outcome([], sum(_size(item) for j, item in enumerate(found) if j not in rows), None)
     return _joined([*parts, surplus], [part.closest for part in parts])
-
-
-def _owners(gains: list[list[float]]) -> dict[int, int]:
-    """Each matched column's row, by the Hungarian method. Among equals the first column wins."""
-    greatest = max(map(max, gains), default=0)
-    costs = [[greatest - gain for gain in row] for row in gains]
-    row_prices, owners = list(map(min, costs)), dict[int, int]()
-    for i, row in enumerate(costs):
-        if free := [j for j, cost in enumerate(row) if cost == min(row) and j not in owners]:
-            owners[free[0]] = i
-    prices = [0.0] * len(costs[0] if costs else [])
-    for new in sorted({*range(len(costs))} - {*owners.values()}):
-        # The search starts from a spare column, -1.
-        slack, before, j, reached = dict.fromkeys(range(len(prices)), inf), {}, -1, []
-        owners[-1] = new
-        while j in owners:
-            reached.append(j)
-            for k in slack:
-                if (cost := costs[owners[j]][k] - row_prices[owners[j]] - prices[k]) < slack[k]:
-                    slack[k], before[k] = cost, j
-            j = min(slack, key=slack.__getitem__)
-            step = slack.pop(j)
-            slack = {k: value - step for k, value in slack.items()}
-            for k in reached:
-                row_prices[owners[k]] += step
-            for k in reached[1:]:
-                prices[k] -= step
-        while j != -1:
-            owners[j], j = owners[before[j]], before[j]
-        del owners[-1]
-    return owners
 
 
 def anls_star(

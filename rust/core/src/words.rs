@@ -69,6 +69,7 @@ impl<'a, T: Symbol + Hash> Vocabulary<'a, T> {
             at &= self.slots.len() - 1;
             let slot = self.slots[at];
             let difference = (slot ^ key) as u64 | u64::from(((slot ^ key) >> 64) as u32);
+            // One branch for both: a full slot has its length in the high half.
             if difference.min((slot >> 64) as u64) == 0 {
                 return (at, slot);
             }

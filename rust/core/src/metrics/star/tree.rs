@@ -171,3 +171,19 @@ impl<'a> Builder<'a, '_> {
         Ok(Node { kind: Kind::Leaf { raw, text, number }, ..Node::NULL })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_one_whole_answer_passes() {
+        let (arena, word) = (Bump::new(), Text::Latin1(b"a"));
+        let [list, dict, number, key] =
+            [Mark::List(2), Mark::Dict(1), Mark::Number(1.0), Mark::Key(0)].map(|m| m.text(&arena));
+        assert_eq!(check(&[list, word, dict, key, number, word], true), Ok(()));
+        for flat in [&[][..], &[word, word], &[list, word], &[dict, key], &[number, list], &[key]] {
+            assert_eq!(check(flat, true), Err(Problem::Malformed));
+        }
+    }
+}

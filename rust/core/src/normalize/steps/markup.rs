@@ -9,8 +9,8 @@ use crate::text::{is_space, trim};
 use crate::watch::Watch;
 
 /// The elements that lie within a word.
-const INLINE: &str = "a abbr b big cite code del em font i ins kbd mark s small span strike \
-    strong sub sup tt u";
+const INLINE: &str = "a abbr b big cite code del em font i ins kbd mark rp rt ruby s small \
+    span strike strong sub sup tt u";
 /// The elements that separate words.
 const BLOCK: &str = "article aside blockquote body br caption center col colgroup dd details div \
     dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 head header hr html img li main nav ol p pre \
