@@ -7,6 +7,7 @@ use bumpalo::collections::Vec as ArenaVec;
 use foldhash::fast::RandomState;
 
 use crate::Text;
+use crate::text::with_symbols;
 
 /// How many different texts may share a hash before whole texts are hashed.
 const CLASHES: usize = 16;
@@ -18,12 +19,36 @@ struct Slot {
     after: u32,
 }
 
+/// A text's memory and width. In the narrowest width that holds them, equal texts have equal keys.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key<'a>(usize, &'a [u8]);
+
+impl<'a> Key<'a> {
+    #[inline(always)]
+    fn new(text: Text<'a>) -> Self {
+        with_symbols!(text, symbols => Self(text.width(), bytemuck::cast_slice(symbols)))
+    }
+
+    #[inline(always)]
+    fn narrowest(text: Text<'a>, arena: &'a Bump) -> Self {
+        match text {
+            Text::Ucs2(codes) if codes.iter().all(|&code| code < 0x100) => {
+                Self::new(Text::from_codes(codes, arena))
+            }
+            Text::Ucs4(codes) if codes.iter().all(|&code| code < 0x1_0000) => {
+                Self::new(Text::from_codes(codes, arena))
+            }
+            _ => Self::new(text),
+        }
+    }
+}
+
 /// Numbers distinct texts from zero, in the order in which they are first seen.
 ///
 /// It is a table with linear probing, which hashes only the two ends of a text for as long as those
 /// tell texts apart. That takes a quarter of a general hash map's instructions.
 pub struct Numbering<'a> {
-    texts: ArenaVec<'a, Text<'a>>,
+    texts: ArenaVec<'a, Key<'a>>,
     /// A power of two long, and at most half full.
     slots: &'a mut [Slot],
     state: RandomState,
@@ -40,19 +65,19 @@ impl<'a> Numbering<'a> {
 
     #[inline(always)]
     pub fn number(&mut self, text: Text<'a>) -> u32 {
-        let text = text.narrowest(self.texts.bump());
-        let (hash, mask) = (self.hash(text), self.slots.len() - 1);
+        let key = Key::narrowest(text, self.texts.bump());
+        let (hash, mask) = (self.hash(key), self.slots.len() - 1);
         let mut at = hash as usize & mask;
         while let Some(number) = self.slots[at].after.checked_sub(1) {
             if self.slots[at].hash == hash {
-                if self.has(number, text) {
+                if self.texts[number as usize] == key {
                     return number;
                 }
                 self.clashes += 1;
             }
             at = (at + 1) & mask;
         }
-        self.texts.push(text);
+        self.texts.push(key);
         let after = self.texts.len() as u32;
         self.slots[at] = Slot { hash, after };
         if self.texts.len() > mask / 2 || self.clashes > CLASHES && !self.hashes_whole {
@@ -61,10 +86,10 @@ impl<'a> Numbering<'a> {
         after - 1
     }
 
-    /// Whether `text` has that number.
+    /// Whether `text` is seen at a glance to have that number.
     #[inline(always)]
     pub fn has(&self, number: u32, text: Text) -> bool {
-        self.texts.get(number as usize).is_some_and(|&known| known == text)
+        self.texts.get(number as usize).is_some_and(|&known| known == Key::new(text))
     }
 
     pub fn distinct(&self) -> usize {
@@ -72,8 +97,8 @@ impl<'a> Numbering<'a> {
     }
 
     #[inline(always)]
-    fn hash(&self, text: Text) -> u32 {
-        let (bytes, mut hasher) = (text.bytes(), self.state.build_hasher());
+    fn hash(&self, Key(_, bytes): Key) -> u32 {
+        let mut hasher = self.state.build_hasher();
         match (bytes.first_chunk(), bytes.last_chunk()) {
             (Some(&first), Some(&last)) if !self.hashes_whole => {
                 hasher.write_u64(u64::from_ne_bytes(first));
@@ -89,8 +114,8 @@ impl<'a> Numbering<'a> {
         self.hashes_whole = self.clashes > CLASHES;
         let size = (3 * self.texts.len()).next_power_of_two().max(self.slots.len());
         self.slots = self.texts.bump().alloc_slice_fill_default(size);
-        for (&text, after) in self.texts.iter().zip(1..) {
-            let hash = self.hash(text);
+        for (&key, after) in self.texts.iter().zip(1..) {
+            let hash = self.hash(key);
             let mut at = hash as usize & (size - 1);
             while self.slots[at].after > 0 {
                 at = (at + 1) & (size - 1);

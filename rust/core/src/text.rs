@@ -100,20 +100,6 @@ impl<'a> Text<'a> {
         matches!(self, Self::Ucs4([ID_MARK, ..]))
     }
 
-    /// The text in the narrowest width that holds it, in which equal texts have equal bytes.
-    #[inline]
-    pub(crate) fn narrowest(self, arena: &'a Bump) -> Self {
-        match self {
-            Self::Ucs2(codes) if codes.iter().all(|&code| code < 0x100) => {
-                Self::from_codes(codes, arena)
-            }
-            Self::Ucs4(codes) if codes.iter().all(|&code| code < 0x1_0000) => {
-                Self::from_codes(codes, arena)
-            }
-            _ => self,
-        }
-    }
-
     fn fill<T: Symbol>(length: usize, mut at: impl FnMut(usize) -> u32, arena: &'a Bump) -> Self {
         T::text(arena.alloc_slice_fill_with(length, |index| T::truncate(at(index))))
     }

@@ -68,7 +68,8 @@ impl<C: Cpu, T: Symbol> Band<'_, C, T> {
             }
             let reached = front.row.saturating_sub(ROWS / 2).max(1);
             slack = (slack as f64 * (1.1 * row as f64 / reached as f64).max(2.0)) as usize;
-            if slack > most / 4 * 3 {
+            // Errors come in bursts, so a guess often falls short. Only a cheap one is worth it.
+            if slack > most / 3 {
                 slack = most;
             }
         }
