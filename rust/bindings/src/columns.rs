@@ -8,8 +8,8 @@ mod utf8;
 use std::time::{Duration, Instant};
 
 use arrow_data::ArrayData;
-use docscore_core::{Block, Shape, Source};
-use pyo3::exceptions::{PyRuntimeError, PyTypeError};
+use docscore_core::{Block, MAX_ITEMS, Shape, Source};
+use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{
     PyBool, PyByteArray, PyBytes, PyFloat, PyFrozenSet, PyList, PyMapping, PySet, PyString,
@@ -53,6 +53,7 @@ impl Side {
         } else if self.takes_list()
             && let Ok(list) = value.cast_exact::<PyList>()
         {
+            self.check_items(list.len(), index)?;
             for item in list {
                 self.read_item(item, index, held)?;
             }
@@ -60,6 +61,16 @@ impl Side {
             self.read_iterable(&value, index, held)?;
         }
         self.end(held);
+        Ok(())
+    }
+
+    /// Refuses a list that is over the limit before it is read: it may be huge, or endless.
+    #[inline(always)]
+    fn check_items(self, count: usize, index: usize) -> PyResult<()> {
+        if self.shape == Shape::List && count > MAX_ITEMS {
+            let why = format!("the {} is a list over the limit of 2,000 items", self.name());
+            return Err(PyValueError::new_err(format!("sample {index}: {why}")));
+        }
         Ok(())
     }
 
@@ -99,9 +110,12 @@ impl Side {
             || is_set && !self.takes_text();
         if self.takes_list()
             && !misleads
-            && let Ok(mut items) = value.try_iter()
+            && let Ok(items) = value.try_iter()
         {
-            return items.try_for_each(|item| self.read_item(item?, index, held));
+            return items.zip(1..).try_for_each(|(item, count)| {
+                self.check_items(count, index)?;
+                self.read_item(item?, index, held)
+            });
         }
         Err(refuse(index, &self.rule(), &kind(value)))
     }

@@ -83,6 +83,10 @@ impl<'py> Reader<'py> {
         } else if value.is_none() {
             self.items.push(Item::Mark(Mark::Null));
         } else if let Ok(list) = value.cast::<PyList>() {
+            // Too long to be scored, it is not copied first.
+            if list.len() > MAX_VALUES {
+                return Err(self.refuse(Problem::ListTooLong(list.len())));
+            }
             self.sequence(Mark::List, &list.to_tuple(), depth)?;
         } else if let Ok(options) = value.cast::<PyTuple>() {
             self.sequence(Mark::Options, options, depth)?;

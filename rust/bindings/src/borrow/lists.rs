@@ -20,6 +20,8 @@ type Object = *mut PyObject;
 const LEAD: usize = 32;
 /// Lists of up to this many items are copied without a loop, whose end would be mispredicted.
 const FEW: usize = 3;
+/// A longer list is left to the general reader, which may refuse it before it takes any room.
+const MANY: usize = 1 << 16;
 
 #[inline(always)]
 fn fetch<T>(_address: *const T) {
@@ -98,7 +100,7 @@ impl Held<'_> {
             let first = [predictions, references]
                 .map(|column| column.first().and_then(|&first| items(first)));
             let texts = texts.min(range.len() * (2 + 4 * FEW))
-                + first.iter().flatten().map(|items| items.len()).sum::<usize>();
+                + first.iter().flatten().map(|items| items.len().min(MANY)).sum::<usize>();
             match nested {
                 [false, false] => self.gather::<false, false>(predictions, references, texts),
                 [false, true] => self.gather::<false, true>(predictions, references, texts),

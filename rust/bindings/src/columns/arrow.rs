@@ -42,6 +42,7 @@ impl<'a> Rows<'a> {
                 push_utf8(decoder, bytes, length, index, held)?
             }
             Some(Value::List(items, span)) if side.takes_list() => {
+                side.check_items(span.len(), index)?;
                 for at in span {
                     match items.get(at) {
                         Some(Value::Ascii(text)) => held.push_text(Text::Latin1(text)),
