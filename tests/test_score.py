@@ -32,6 +32,15 @@ def test_a_signature_or_a_pickle_rebuilds_its_metric(metric):
     )
 
 
+@pytest.mark.parametrize(
+    "metric", [*map(ds.metric, METRICS), ds.metric("wer", tokenize=str.split)], ids=repr
+)
+def test_one_can_be_sent_to_another_process(metric):
+    is_list = METRICS[metric.name].shape in ("list", "sequence")
+    sample = (["a b", "c"], ["a b"]) if is_list else ("a b c", "a b")
+    assert pickle.loads(pickle.dumps(metric.one))(*sample) == metric.one(*sample)
+
+
 def test_signatures_differ_where_settings_do():
     assert len({metric.signature for metric in SOME + EVERY}) == len(SOME + EVERY)
 

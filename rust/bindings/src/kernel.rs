@@ -22,14 +22,21 @@ thread_local! {
 pub struct Kernel {
     metric: Box<dyn Metric>,
     sides: [Side; 2],
+    /// What it was made from, so that its `one` can be pickled for another process.
+    arguments: (String, Py<PyDict>),
 }
 
 #[pymethods]
 impl Kernel {
     #[new]
     fn new(family: &str, settings: Bound<PyDict>) -> PyResult<Self> {
-        let metric = Settings(settings).metric(family)?;
-        Ok(Self { sides: Side::both(metric.shape()), metric })
+        let metric = Settings(settings.clone()).metric(family)?;
+        let arguments = (family.into(), settings.unbind());
+        Ok(Self { sides: Side::both(metric.shape()), metric, arguments })
+    }
+
+    fn __getnewargs__(&self) -> &(String, Py<PyDict>) {
+        &self.arguments
     }
 
     /// Each sample's counts, one sample after another.

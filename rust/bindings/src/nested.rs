@@ -121,7 +121,8 @@ impl<'py> Reader<'py> {
     }
 
     fn dict(&mut self, dict: &Bound<'py, PyDict>, depth: usize) -> PyResult<()> {
-        // Reading may run Python code, which could change the dict. A subclass may have its own order.
+        // Reading may run Python code, which could change the dict. A subclass may have its
+        // own order.
         let entries = match dict.is_exact_instance_of::<PyDict>() {
             true => dict.copy()?,
             false => dict.py().get_type::<PyDict>().call1((dict,))?.cast_into()?,
@@ -191,6 +192,11 @@ impl Nested {
     #[new]
     fn new() -> Self {
         Self::default()
+    }
+
+    /// Lets its `one` be pickled for another process.
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> Bound<'py, PyTuple> {
+        PyTuple::empty(py)
     }
 
     /// Each sample's score.

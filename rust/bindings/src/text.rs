@@ -100,13 +100,17 @@ pub fn align<'py>(
 
 /// Normalising steps, ready to apply.
 #[pyclass(frozen, module = "docscore._native")]
-pub struct Normalizer(docscore_core::Normalizer);
+pub struct Normalizer(docscore_core::Normalizer, Vec<String>);
 
 #[pymethods]
 impl Normalizer {
     #[new]
     fn new(steps: Vec<String>) -> PyResult<Self> {
-        normalizer(&steps).map(Self)
+        Ok(Self(normalizer(&steps)?, steps))
+    }
+
+    fn __getnewargs__(&self) -> (&[String],) {
+        (&self.1,)
     }
 
     fn __call__<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyString>> {
