@@ -108,8 +108,13 @@ def test_only_the_c_interface_is_used_and_the_buffers_are_given_back():
     assert pa.total_allocated_bytes() == before
 
 
-def test_python_callbacks_and_labels_get_python_values():
-    column = pa.array(["a b", "a c"])
+@pytest.mark.parametrize(
+    "container", [pa.array, lambda items: pa.chunked_array([items]), pl.Series]
+)
+def test_what_does_not_read_in_place_gets_python_values(container):
+    assert ds.anls_star(container([{"to": ["abc"]}]), [{"to": ["abcd"]}]).value == 0.75
+    column = container(["a b", "a c"])
+    assert ds.audit(column, column) == ds.audit(["a b", "a c"], ["a b", "a c"])
     score = ds.wer(column, pl.Series(["a b", "a b"]), tokenize=str.split)
     assert {label: part.value for label, part in score.by(column).items()} == {"a b": 0, "a c": 0.5}
 

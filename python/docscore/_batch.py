@@ -24,8 +24,9 @@ def column(batch: Any, name: str) -> list[Any]:
     if type(batch) is list:
         return batch
     # An array's own conversion is the quickest, and gives Python's values instead of its scalars.
-    if convert := getattr(batch, "to_list", None) or getattr(batch, "tolist", None):
-        batch = convert()
+    for conversion in ("to_pylist", "to_list", "tolist"):
+        if hasattr(batch, conversion) and not hasattr(batch, "columns"):
+            batch = getattr(batch, conversion)()
     if isinstance(batch, str):
         raise TypeError(
             f"{name} must hold one item per sample, not be a bare str; "
