@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import docscore as ds
 from docscore._table import METRICS
+from fences import fences
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 
@@ -43,6 +44,13 @@ def case(signature):
         with open(EXAMPLES / f"{name}.jsonl", encoding="utf-8") as lines:
             rows = list(map(json.loads, lines))
     return Case(metric, [row["prediction"] for row in rows], [row["references"] for row in rows])
+
+
+def documented(adapter, **names):
+    """Runs the docs' example of an adapter, given its free names. Returns all its names."""
+    (code,) = (code for code in fences("docs/hosts.md", "python") if adapter in code)
+    exec(code, names)
+    return names
 
 
 SIGNATURES = [*METRICS, "anls|convention:rrc", "cer|average:mean"]

@@ -11,7 +11,7 @@ import pytest
 from docscore.hosts import lmms_eval
 from docscore.hosts.trl import Reward
 from docscore.hosts.verl import compute_score
-from host_cases import SIGNATURES, case
+from host_cases import SIGNATURES, case, documented
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -54,6 +54,12 @@ def test_chats_patterns_and_rows_of_other_tasks():
     ]
     reward = Reward("anls", reference="city", pattern="<a>(.*?)</a>")
     assert reward(completions=completions, city=["York"] * 5 + [None]) == [1, 0, 1, 1, 0, None]
+
+
+def test_the_documented_process_results():
+    assert documented("hosts.lmms_eval")["anls"]({"references": ["abcd"]}, ["abc"]) == {
+        "anls": 0.75
+    }
 
 
 def test_counts_of_a_tokenizer_pool():

@@ -19,9 +19,6 @@ os.environ.update(
     WANDB_MODE="disabled",
     GLOO_SOCKET_IFNAME="lo",
     RAY_AUTH_TOKEN=secrets.token_hex(),
-    RAY_raylet_start_wait_time_s="600",
-    RAY_agent_register_timeout_ms="600000",
-    RAY_worker_register_timeout_seconds="600",
     RAY_USAGE_STATS_ENABLED="0",
     # `ray start` reports that its statistics are off, unless this is no address.
     RAY_USAGE_STATS_REPORT_URL="nowhere",

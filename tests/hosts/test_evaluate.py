@@ -4,7 +4,7 @@ import evaluate
 import pytest
 from docscore import _batch
 from docscore.hosts import evaluate as adapter
-from host_cases import SIGNATURES, case
+from host_cases import SIGNATURES, case, documented
 
 
 @pytest.mark.parametrize("signature", SIGNATURES)
@@ -13,6 +13,10 @@ def test_every_metric(signature):
     module.add(prediction=given.predictions[0], reference=given.references[0])
     module.add_batch(predictions=given.predictions[1:], references=given.references[1:])
     assert module.compute() == {given.metric.name: given.score.value}
+
+
+def test_the_documented_call():
+    assert documented("evaluate.load")["result"] == {"anls": 1 - 4 / 11}
 
 
 def test_options_and_combine():

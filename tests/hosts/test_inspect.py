@@ -6,7 +6,7 @@ import docscore as ds
 import inspect_ai
 import pytest
 from docscore.hosts.inspect_ai import scorer
-from host_cases import SIGNATURES, case
+from host_cases import SIGNATURES, case, documented
 from inspect_ai.dataset import Sample
 from inspect_ai.log import read_eval_log
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
@@ -39,6 +39,11 @@ def test_every_metric(signature, tmp_path):
     targets = [json.dumps(one) if isinstance(one, dict) else one for one in given.references]
     log = evaluate(given.replies, targets, scorer(signature), tmp_path)
     assert value(log) == pytest.approx(given.score.value, abs=1e-12)
+
+
+def test_the_documented_task(tmp_path):
+    task = documented("hosts.inspect_ai", dataset=[Sample("A question")])["task"]
+    assert value(evaluate(["Well. ANSWER: abc"], ["abcd"], task.scorer, tmp_path)) == 0.75
 
 
 def test_every_epoch_is_pooled(tmp_path):

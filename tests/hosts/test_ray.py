@@ -15,30 +15,26 @@ import pyarrow.parquet as pq
 import pytest
 import ray
 from docscore.hosts.ray import score
-from host_cases import SIGNATURES, case
+from host_cases import SIGNATURES, case, documented
 
 FILES, ROWS_PER_FILE = 40, 250_000
 
 
-def start_node(stack, *arguments):
-    """Runs `ray start` until `stack` closes. `ray stop` would end other people's clusters too."""
-    command = [sys.executable, "-u", "-m", "ray.scripts.scripts", "start", "--block", *arguments]
-    limits = ["--num-cpus=1", "--object-store-memory=1000000000", "--node-ip-address=127.0.0.1"]
-    node = stack.enter_context(subprocess.Popen([*command, *limits], stdout=subprocess.PIPE))
-    stack.callback(node.terminate)
-    assert any(b"Ray runtime started" in line for line in node.stdout)
-
-
 @pytest.fixture(scope="module", autouse=True)
 def cluster():
-    """A head and one more node, on a free port of the loopback address."""
+    """`ray start` on a free port. Kept to the loopback address, Ray allows no second node."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-        head = ["--head", f"--port={port}", f"--temp-dir={folder}", "--include-dashboard=false"]
-        start_node(stack, *head)
-        start_node(stack, f"--address=127.0.0.1:{port}")
+        command = [
+            *(sys.executable, "-u", "-m", "ray.scripts.scripts", "start", "--head", "--block"),
+            *("--node-ip-address=127.0.0.1", f"--port={port}", f"--temp-dir={folder}"),
+            *("--num-cpus=2", "--object-store-memory=1000000000", "--include-dashboard=false"),
+        ]
+        node = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
+        stack.callback(node.terminate)  # `ray stop` would end other people's clusters too.
+        assert any(b"Ray runtime started" in line for line in node.stdout)
         stack.enter_context(ray.init(f"127.0.0.1:{port}"))
         yield
 
@@ -61,7 +57,7 @@ def ten_million(tmp_path_factory):
 
 def test_ten_million_rows(ten_million):
     folder, direct = ten_million
-    result = score(ray.data.read_parquet(folder))
+    result = documented("hosts.ray", folder=folder)["result"]
     assert (result.n, result.value) == (10_000_000, pytest.approx(direct, abs=1e-12))
     print(f"Ray {result.value!r}, one process {direct!r}")
 

@@ -5,6 +5,7 @@ import docscore as ds
 import pytest
 import torch
 from docscore.hosts.trl import Reward
+from host_cases import documented
 
 ANSWERS = ["abc", "de a"]
 
@@ -37,6 +38,15 @@ def test_a_step_of_trl_s_grpo(prompt, tiny_model, tmp_path):
     assert logged["rewards/anls/mean"] == pytest.approx(anls.value, abs=1e-6)
     assert logged["rewards/cer/mean"] == pytest.approx(1 - cer.value, abs=1e-6)
     assert 0 < anls.value < 1
+
+
+def test_the_documented_trainer(tiny_model, tmp_path):
+    from trl import GRPOConfig
+
+    config = GRPOConfig(tmp_path, use_cpu=True, bf16=False, report_to="none")
+    dataset = datasets.Dataset.from_list([{"prompt": "ab", "answers": ANSWERS}])
+    trainer = documented("hosts.trl", model=tiny_model, config=config, dataset=dataset)["trainer"]
+    assert trainer.reward_funcs[0](completions=["<answer>abc</answer>"], answers=[ANSWERS]) == [1]
 
 
 def test_verl_s_reward_worker(tiny_model):

@@ -4,7 +4,7 @@ import pytest
 import torch
 import torchmetrics
 from docscore.hosts.torchmetrics import DocScore
-from host_cases import SIGNATURES, case
+from host_cases import SIGNATURES, case, documented
 
 
 def run_rank(rank, folder):
@@ -28,6 +28,12 @@ def test_two_processes(tmp_path):
     for rank in range(2):
         found = json.loads((tmp_path / f"{rank}.json").read_text())
         assert found == pytest.approx(direct, abs=1e-12)
+
+
+def test_the_documented_call():
+    assert (
+        documented("hosts.torchmetrics", predictions=["abc"], references=["abcd"])["value"] == 0.25
+    )
 
 
 def test_forward_gives_the_batch_and_compute_the_epoch():
