@@ -4,7 +4,7 @@ SOURCES := pyproject.toml Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -
 LOCK := uv pip compile --quiet --no-header --no-annotate pyproject.toml
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: example test test-arm test-hosts lint format bench install dist lock
+.PHONY: example test test-arm test-hosts valgrind lint format bench install dist lock
 
 example: .venv/built
 	$(BIN)/docscore score examples/answers.jsonl
@@ -22,6 +22,9 @@ test-hosts: .venv-hosts/tools
 # NEON under emulation: docs/performance.md says what this installs.
 test-arm:
 	scripts/test-arm
+
+valgrind: install
+	scripts/valgrind
 
 lint: .venv/tools
 	cargo fmt --all --check

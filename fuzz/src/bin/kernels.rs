@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::num::NonZero;
 
-use docscore_core::metrics::{Anls, Edits};
+use docscore_core::metrics::{Anls, Anlsl, Edits, Matching};
 use docscore_core::{Batch, Bump, Edit, Level, Normalizer, Scorer, Text};
 
 /// First symbol and size: narrow, wide, and across the edges between widths.
@@ -41,14 +41,30 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         }
 
         let threshold = f64::from(cutoff % 11) / 10.0;
-        let anls = Anls { normalizer: Normalizer::default(), threshold, ..Anls::default() };
+        let anls = || Anls { normalizer: Normalizer::default(), threshold, ..Anls::default() };
         let kept = |similarity| if similarity >= threshold { similarity } else { 0.0 };
         let distances: Vec<_> = expected.iter().map(|pair| pair.0).collect();
         let scores: Vec<_> = expected.iter().map(|pair| kept(1.0 - pair.0 / pair.1)).collect();
+        // Each text against every other: the best matching of two lists of two.
+        let few: Vec<_> = pairs.iter().filter(|[a, b]| a.len() + b.len() < 300).take(2).collect();
+        let side = |at: usize| {
+            few.iter().map(|pair| Text::from_codes(&pair[at], &arena)).collect::<Vec<_>>()
+        };
+        let mut lists = Batch::default();
+        lists.add(&side(0), &side(1));
+        let pair = |a: &[u32], b: &[u32]| {
+            kept(1.0 - naive(a, b, 1) as f64 / a.len().max(b.len()).max(1) as f64)
+        };
+        let anlsl = Anlsl { pairs: anls(), matching: Matching::Optimal };
+
         for scorer in scorers {
             let one = NonZero::new(1);
             assert_eq!(scorer.score(&Edits::default(), &batch, one).unwrap().counts, distances);
-            assert_eq!(scorer.score(&anls, &batch, one).unwrap().counts, scores);
+            assert_eq!(scorer.score(&anls(), &batch, one).unwrap().counts, scores);
+            if let [[a, x], [b, y]] = few[..] {
+                let best = (pair(a, x) + pair(b, y)).max(pair(a, y) + pair(b, x)) / 2.0;
+                assert!((scorer.score(&anlsl, &lists, one).unwrap().value - best).abs() < 1e-12);
+            }
         }
     });
 });

@@ -1,0 +1,100 @@
+"""What a release has offered stays: names, arguments, flags, signatures and stored results.
+
+After an addition, `python tests/test_public.py` writes the list of the public surface again.
+"""
+
+import dataclasses
+import inspect
+import json
+import re
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+
+import click
+import docscore as ds
+import pytest
+from click.testing import CliRunner
+from docscore._cli import commands
+from docscore._table import METRICS
+
+DATA = Path(__file__).resolve().parent / "data"
+MODULES = [
+    "docscore",
+    "docscore.reference",
+    *(f"docscore.compat.{name}" for name in ("anls", "anls_star", "jiwer", "lmms_eval")),
+    # The other adapters import their hosts, so tests/hosts holds them to their arguments.
+    *(f"docscore.hosts.{name}" for name in ("lmms_eval", "trl", "verl")),
+]
+METHODS = ("__add__", "__call__", "__float__", "__len__")
+
+
+def arguments(function):
+    """The signature without its annotations, which each Python prints in its own way."""
+    found = inspect.signature(function).parameters.values()
+    bare = inspect.Signature([one.replace(annotation=one.empty) for one in found])
+    return re.sub(r" at 0x\w+", "", str(bare))
+
+
+def describe(name, value):
+    if not inspect.isclass(value):
+        yield name + (arguments(value) if inspect.isroutine(value) else "")
+        return
+    # Users make an adapter themselves. Every other class is only handed to them.
+    yield f"class {name}" + (arguments(value) if ".hosts." in name else "")
+    members = dict(vars(value))
+    if dataclasses.is_dataclass(value):
+        members.update(dict.fromkeys(field.name for field in dataclasses.fields(value)))
+    for key, member in sorted(members.items()):
+        if key in METHODS or not key.startswith("_"):
+            is_value = isinstance(member, property | cached_property)
+            yield from describe(f"{name}.{key}", None if is_value else member)
+
+
+def surface():
+    for module in map(import_module, MODULES):
+        for name in sorted(module.__all__):
+            yield from describe(f"{module.__name__}.{name}", getattr(module, name))
+    for name, definition in METRICS.items():
+        for convention in definition.conventions:
+            yield ds.metric(name, convention=convention).signature.partition("|unicode:")[0]
+    context = click.Context(commands)
+    for name in commands.list_commands(context):
+        for parameter in commands.get_command(context, name).params:
+            yield f"$ docscore {name} {' '.join(parameter.opts + parameter.secondary_opts)}"
+
+
+def test_the_public_surface_is_the_listed_one():
+    assert list(surface()) == (DATA / "public.txt").read_text("utf-8").splitlines()
+
+
+def stored_results():
+    for path in sorted(DATA.glob("results-*.json")):
+        for command, result in json.loads(path.read_bytes()).items():
+            yield pytest.param(command, result, id=f"{path.stem}: {command}")
+
+
+def assert_keeps(found, stored):
+    """More fields may join, and wording may change, but no field goes or changes its type."""
+    assert type(found) is type(stored)
+    if isinstance(stored, dict):
+        for key in stored:
+            assert_keeps(found[key], stored[key])
+    elif isinstance(stored, list):
+        for pair in zip(found, stored, strict=False):
+            assert_keeps(*pair)
+
+
+@pytest.mark.parametrize(("command", "stored"), list(stored_results()))
+def test_a_stored_result_keeps_its_fields_and_its_meaning(command, stored, monkeypatch):
+    monkeypatch.chdir(DATA.parents[1])
+    printed = CliRunner().invoke(commands, f"{command} --json", catch_exceptions=False).stdout
+    assert_keeps(json.loads(printed), stored)
+    entries = [entry.get("a", entry) for entry in stored["scores"].values()]  # `compare` has two.
+    for entry in entries:
+        score = ds.load(command.split()[1]).score(entry["signature"])
+        assert (len(score), score.value) == (entry["n"], pytest.approx(entry["value"], abs=1e-12))
+
+
+if __name__ == "__main__":
+    (DATA / "public.txt").write_text("".join(f"{line}\n" for line in surface()), "utf-8")
