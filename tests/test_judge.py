@@ -16,6 +16,7 @@ import pytest
 from click.testing import CliRunner
 from docscore._cli import commands
 from docscore._judge import server as client
+from fences import fences
 from judge_server import Reply, completion, error, serving
 
 KEY = "sk-test-0123456789"
@@ -74,6 +75,13 @@ def test_gives_verdicts_reasons_and_totals(server):
     assert "one\ntwo" in request.prompt
     assert (request.body["model"], request.body["temperature"]) == ("m", 0)
     assert request.authorization == f"Bearer {KEY}"
+
+
+def test_the_documented_call_runs(server):
+    names = {"predictions": ["truth", "wrong"], "references": ["truth"] * 2, "questions": ["?"] * 2}
+    [example] = fences("docs/judge.md", "python")
+    exec(example, {"ds": ds}, names)
+    assert (names["judgement"].verdicts, server.answers) == ((True, False), ["wrong"])
 
 
 @pytest.mark.parametrize(
