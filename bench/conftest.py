@@ -83,8 +83,9 @@ def race(benchmark: Any) -> Callable[..., None]:
         peers: Mapping[str, Call],
         must: float | None = None,
         goal: float | None = None,
-        rounds: int = 7,
+        rounds: int = 15,
         same: Callable[[Any, Any], bool] = close,
+        before_each: Call = lambda: None,
     ) -> None:
         expected, best = ours(), {}
         for name, peer in peers.items():
@@ -93,6 +94,7 @@ def race(benchmark: Any) -> Callable[..., None]:
         contenders = [name for name in peers if best[name] < 2 * min(best.values())]
 
         def run_peers() -> None:
+            before_each()
             for name in contenders:
                 best[name] = min(best[name], timed(peers[name])[0])
 

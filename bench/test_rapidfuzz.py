@@ -85,14 +85,22 @@ def test_real_pages(race, shared):
     race("MDPBench pages, `cer`", lambda: ds.cer(*batch, workers=1).value, peer, 4, 10)
 
 
-def test_sequence_f1(race, workload):
-    batch = workload("order")
-    peer = {"RapidFuzz `LCSseq`": lambda: peers.sequence_f1(*batch)}
+@pytest.mark.parametrize("is_fresh", [True, False])
+def test_sequence_f1(race, workload, is_fresh):
+    """RapidFuzz compares the lines' hashes, which Python keeps from one call to the next."""
+    saved, batch = json.dumps(workload("order")), []
+
+    def read_again():
+        if is_fresh or not batch:
+            batch[:] = json.loads(saved)
 
     def ours():
         return ds.sequence_f1(*batch, match="lcs", workers=1).value
 
-    race('`order`, `sequence_f1(match="lcs")`', ours, peer, 1.5, 3)
+    read_again()
+    label = "`order`, `sequence_f1` by `lcs`, " + ("just read" if is_fresh else "hashed before")
+    peer = {"RapidFuzz `LCSseq`": lambda: peers.sequence_f1(*batch)}
+    race(label, ours, peer, 1.5, 3, before_each=read_again)
 
 
 @pytest.mark.parametrize(

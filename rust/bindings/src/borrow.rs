@@ -58,6 +58,8 @@ pub struct Held<'a> {
     batch: Batch<'a>,
     /// Each is an owned reference.
     strings: Vec<*mut PyObject>,
+    /// Where the next block's samples were when this one was filled. Never followed.
+    coming: Vec<*mut PyObject>,
     size: usize,
     arena: Bump,
 }
@@ -120,6 +122,7 @@ impl<'a> Held<'a> {
     #[inline]
     pub fn release(&mut self, _attached: Python) {
         self.batch.clear();
+        self.coming.clear();
         self.size = 0;
         // SAFETY: this thread is attached, and each reference is given up once.
         self.strings.drain(..).for_each(|string| unsafe { ffi::Py_DECREF(string) });
@@ -144,6 +147,11 @@ impl Block for Held<'_> {
     #[inline(always)]
     fn samples(&self) -> Samples<'_> {
         self.batch.samples()
+    }
+
+    fn coming(&self) -> &[*const u8] {
+        // SAFETY: thin pointers all have one layout.
+        unsafe { from_raw_parts(self.coming.as_ptr().cast(), self.coming.len()) }
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use crate::cpu::dispatch;
+use crate::cpu::{dispatch, prefetch};
 use crate::edit::Engine;
 use crate::normalize::Buffers;
 use crate::{Interrupted, Level, Normalizer, Run, Text, Unit};
@@ -14,6 +14,25 @@ pub struct Context<'a> {
     pub(crate) level: Level,
     pub(crate) engine: &'a mut Engine,
     pub(crate) buffers: &'a mut Buffers,
+    pub(crate) coming: Coming<'a>,
+}
+
+/// Where the next block's predictions and references lie. Fetching a sample's worth with each
+/// sample hides the wait for memory.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Coming<'a>(pub &'a [*const u8]);
+
+impl Coming<'_> {
+    #[inline(always)]
+    pub fn fetch(&mut self) {
+        if let Some((addresses, rest)) = self.0.split_first_chunk::<2>() {
+            for &address in addresses {
+                prefetch(address);
+                prefetch(address.wrapping_add(64));
+            }
+            self.0 = rest;
+        }
+    }
 }
 
 impl<'a> Context<'a> {

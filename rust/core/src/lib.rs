@@ -24,6 +24,8 @@ pub use batch::{Batch, Sample, Samples};
 pub use bumpalo::Bump;
 pub use context::Context;
 pub use cpu::Level;
+#[doc(hidden)]
+pub use cpu::prefetch;
 pub use edit::{Edit, Run};
 pub use error::{Error, MAX_DEPTH, MAX_ITEMS, MAX_TEXT, MAX_VALUES, Problem};
 pub use metrics::{Metric, Shape};

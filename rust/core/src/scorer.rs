@@ -84,6 +84,7 @@ impl Scorer {
             level: self.level,
             engine: &mut self.engine,
             buffers: &mut self.buffers,
+            coming: Default::default(),
         }
     }
 

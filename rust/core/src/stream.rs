@@ -14,6 +14,7 @@ use std::thread::{self, Scope};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
+use crate::context::Coming;
 use crate::watch::PATIENCE;
 use crate::{Batch, Error, Interrupted, Metric, Samples, Scorer};
 
@@ -31,6 +32,12 @@ pub trait Block: Send + Sync {
     /// The number of texts plus the number of their characters.
     fn size(&self) -> usize {
         self.samples().size()
+    }
+
+    /// Addresses in the next block that are worth fetching meanwhile. They are never read.
+    #[doc(hidden)]
+    fn coming(&self) -> &[*const u8] {
+        &[]
     }
 }
 
@@ -92,7 +99,9 @@ impl<'a, B: Block> Job<'a, B> {
     }
 
     fn run(self, scorer: &mut Scorer, metric: &dyn Metric) -> Result<(), Interrupted> {
-        metric.count_all(&mut scorer.resume(), self.block.samples().slice(self.range), self.counts)
+        let (samples, mut cx) = (self.block.samples(), scorer.resume());
+        cx.coming = Coming(self.block.coming().get(2 * self.range.start..).unwrap_or(&[]));
+        metric.count_all(&mut cx, samples.slice(self.range), self.counts)
     }
 }
 

@@ -2,12 +2,12 @@
 //!
 //! A large batch is spread over memory, and each of a list, its array and its strings is found only
 //! through the one before. Unannounced, those cache misses take longer than the scoring. So the
-//! first loop only gathers addresses, and both fetch ahead.
+//! first loop only gathers addresses, both fetch ahead, and the scorer fetches the next block.
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use docscore_core::Text;
+use docscore_core::{Text, prefetch as fetch};
 use pyo3::ffi::{self, PyListObject, PyObject};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -22,15 +22,6 @@ const LEAD: usize = 32;
 const FEW: usize = 3;
 /// A longer list is left to the general reader, which may refuse it before it takes any room.
 const MANY: usize = 1 << 16;
-
-#[inline(always)]
-fn fetch<T>(_address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is a hint, and never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-    }
-}
 
 /// The items of a plain list.
 ///
@@ -105,6 +96,12 @@ impl Held<'_> {
                 [false, false] => self.gather::<false, false>(predictions, references, texts),
                 [false, true] => self.gather::<false, true>(predictions, references, texts),
                 _ => self.gather::<true, true>(predictions, references, texts),
+            }
+            let taken = self.batch.ends.len();
+            for column in
+                lists.iter().filter_map(|list| items(list.as_ptr())?.get(range.start + taken..))
+            {
+                self.coming.extend_from_slice(&column[..taken.min(column.len())]);
             }
             self.hold()
         };

@@ -78,6 +78,12 @@ static WHOLE_WORDS: [u32; 16] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 
 static WORD_AFTER: [u32; 16] = [0, 0, 0, 0, 0, 0, 0, 0, !0, 0, 0, 0, 0, 0, 0, 0];
 
 #[inline(always)]
+pub fn prefetch(address: *const i8) {
+    // SAFETY: a prefetch is a hint that never faults, and every x86-64 CPU has it.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
+}
+
+#[inline(always)]
 fn splat<T>(value: u32) -> __m256i {
     avx2!(match size_of::<T>() {
         1 => _mm256_set1_epi8(value as i8),

@@ -93,6 +93,13 @@ pub fn mask_of_first<T: Symbol>(count: usize) -> u32 {
     ((1u64 << (count.min(T::PER_VECTOR) * size_of::<T>())) - 1) as u32
 }
 
+/// Starts to bring memory into the cache. Any address will do.
+#[inline(always)]
+pub fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    avx2::prefetch(_address.cast());
+}
+
 /// A back end that this CPU can run. Every level gives the same results.
 #[derive(Clone, Copy, Debug)]
 pub struct Level(pub(crate) Backend);

@@ -97,10 +97,11 @@ impl Metric for Edits {
             )?;
         }
         cx.tick(16 * pairs.len())?;
-        let engine = &mut *cx.engine;
+        let (engine, mut coming) = (&mut *cx.engine, cx.coming);
         dispatch!(cx.level, cpu => {
             engine.start_queue(cpu);
             for &[a, b] in pairs {
+                coming.fetch();
                 engine.enqueue(cpu, a, b, usize::MAX)?;
             }
             let pairs = pairs.iter().zip(engine.finish_queue(cpu));

@@ -125,9 +125,10 @@ impl Anls {
         cx.tick(8 * samples.texts().len())?;
         cx.engine.start_queue(cpu);
         if let Some(quick) = self.short_cut() {
-            let engine = &mut *cx.engine;
+            let (engine, mut coming) = (&mut *cx.engine, cx.coming);
             kernel!(cpu, {
                 for (index, sample) in samples.enumerate() {
+                    coming.fetch();
                     let mut queued = Queued { anls: self, sample: index, pairs: &mut pairs };
                     match self.search_short(cpu, quick, engine, sample, &mut queued) {
                         Some(true) => scores[index] = perfect,
