@@ -91,14 +91,12 @@ class _Pairs:
     """References and hypotheses, as texts that the core splits into the transforms' words."""
 
     def __init__(self, reference: Any, hypothesis: Any, *transforms: Transform) -> None:
-        sides = list(
-            zip((reference, hypothesis), transforms, ("reference", "hypothesis"), strict=True)
-        )
         self._split, self._words = transforms[0], None
         if self._split is transforms[1] and self._split in (wer_default, cer_default):
-            self._texts = [_listed(sentences, name) for sentences, _, name in sides]
+            self._texts = [_listed(reference, "reference"), _listed(hypothesis, "hypothesis")]
         else:
-            self._split, self._words = wer_default, [_transformed(*side) for side in sides]
+            sides = (reference, hypothesis), transforms, ("reference", "hypothesis")
+            self._split, self._words = wer_default, list(map(_transformed, *sides))
             self._texts = _numbered(self._words)
         if len(self._texts[0]) != len(self._texts[1]):
             counts = f"{len(self._texts[0])} references but {len(self._texts[1])} hypotheses"
@@ -107,7 +105,9 @@ class _Pairs:
     def totals(self, family: str, width: int) -> list[int]:
         kernel = (_WORDS if self._split is wer_default else _CHARACTERS)[family]
         counts = kernel.counts(self._texts[1], self._texts[0], None).tolist()
-        return [int(sum(counts[at::width])) for at in range(width)]
+        if len(counts) > width:
+            counts = [sum(counts[at::width]) for at in range(width)]
+        return list(map(int, counts))
 
     def measures(self) -> dict[str, Any]:
         hits, substitutions, deletions, insertions = self.totals("tally", 4)

@@ -29,9 +29,26 @@ pub fn upper_bound<C: Cpu, T: Symbol>(cpu: C, a: &[T], b: &[T], substitution: us
                 },
             };
             spent += replace(x, y);
+            if let both @ 3.. = x.min(y) {
+                // What was skipped may still agree in places, lined up at its start or at its end.
+                let from_start = agreements(cpu, &a[..both], &b[..both]);
+                spent -= substitution
+                    * from_start.max(agreements(cpu, &a[x - both..x], &b[y - both..y]));
+            }
             (a, b) = (&a[x..], &b[y..]);
         }
     })
+}
+
+/// In how many places two equally long texts have the same symbol.
+#[inline(always)]
+fn agreements<C: Cpu, T: Symbol>(cpu: C, a: &[T], b: &[T]) -> usize {
+    let mut differences = 0;
+    for at in (0..a.len()).step_by(T::PER_VECTOR) {
+        differences +=
+            cpu.load_first(&a[at..]).equal::<T>(cpu.load_first(&b[at..])).mask().count_zeros();
+    }
+    a.len() - differences as usize / size_of::<T>()
 }
 
 #[inline(always)]
