@@ -6,6 +6,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from docscore._table import METRICS
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -42,6 +43,19 @@ def test_every_layout_gives_the_bits_of_lists(rows, data):
         assert ds.anls(*sides, threshold=0).samples.tolist() == expected
     assert not ds.distances(left, predictions).any()
     assert ds.sequence_f1(right, references).value == 1
+
+
+@pytest.mark.parametrize("name", METRICS)
+@given(st.lists(st.tuples(texts, texts), min_size=1, max_size=4))
+def test_every_metric_takes_a_text_as_equal_in_any_width(name, rows):
+    """Decoded, "é" has two bytes; in a Python string it has one."""
+    rows = [*rows, ("Café crème", "Café crème"), ("é" * 40, "é" * 40), ("é", "É")]
+    if METRICS[name].shape in ("list", "sequence"):
+        rows = [([a, b], [b, a, b]) for a, b in rows]
+    (predictions, references), metric = map(list, zip(*rows, strict=True)), ds.metric(name)
+    expected = metric(predictions, references).samples.tolist()
+    assert metric(pa.array(predictions), references).samples.tolist() == expected
+    assert metric(predictions, pa.array(references)).samples.tolist() == expected
 
 
 @pytest.mark.parametrize(
