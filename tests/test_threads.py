@@ -104,7 +104,7 @@ except KeyboardInterrupt:
         "ds.metric('crr', count='lcs').one(a, b)",
         "ds.cer([a, b, a], [b, a, b], normalize=[], workers=3)",
         "ds.cer(['', a], ['', b], normalize=[], workers=2)",
-        "ds.anlsl([[a[i : i + 2000] for i in range(2000)]], [[b[i : i + 2000] for i in range(2000)]])",
+        "ds.anlsl(*([[text[at : at + 2000] for at in range(2000)]] for text in (a, b)))",
         "ds.sequence_f1([list(a)], [list(b)], match='lcs', threshold=0.5)",
     ],
 )
