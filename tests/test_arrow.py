@@ -106,6 +106,22 @@ def test_many_blocks(workers):
     assert np.array_equal(score.samples, ds.anls(predictions, references).samples)
 
 
+@pytest.mark.parametrize(
+    "container", [pa.array, pl.Series, lambda rows: pl.Series([rows[0], *rows])[1:]]
+)
+@pytest.mark.parametrize("odd", ["x", "é", "a long text, with é at its end: é"])
+def test_stretches_of_ascii_around_an_odd_row(container, odd):
+    predictions = [f"{'word ' * (index % 5)}{index}" for index in range(6000)]
+    references = [[text[1:], "other", ""][: 1 + len(text) % 3] for text in predictions]
+    predictions[2500], references[4500][0] = odd, odd
+    score = ds.anls(container(predictions), container(references), threshold=0)
+    assert np.array_equal(score.samples, ds.anls(predictions, references, threshold=0).samples)
+    assert not ds.distances(container(predictions), pa.array(predictions)).any()
+    predictions[3500] = None
+    with pytest.raises(TypeError, match=r"^sample 3500: "):
+        ds.anls(container(predictions), container(references))
+
+
 def test_only_the_c_interface_is_used_and_the_buffers_are_given_back():
     class Exporter:
         def __len__(self):

@@ -225,8 +225,13 @@ impl<'a> Columns<'a> {
         Ok(held)
     }
 
-    /// Borrows plain lists for as long as they look like their next sample. Returns the texts held.
-    fn fill(&mut self, py: Python, held: &mut Held) -> usize {
+    /// Borrows plain samples for as long as they look like the next one. Returns the texts held.
+    fn fill(&mut self, py: Python, held: &mut Held<'a>) -> usize {
+        if let [Reader::Arrow(predictions), Reader::Arrow(references)] = &mut self.readers {
+            let most = (self.block / 2).min(self.length - self.done);
+            self.done += arrow::Rows::fill([predictions, references], self.sides, most, held);
+            return held.texts();
+        }
         let [Reader::List(predictions), Reader::List(references)] = self.readers else { return 0 };
         let lists = [predictions.bind(py), references.bind(py)];
         let is_text =

@@ -8,7 +8,7 @@ use docscore_core::{MAX_TEXT, Problem, Shape, Text};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::layout::{Array, Value};
+use super::layout::{Array, Stretch, Value};
 use super::utf8::Decoder;
 use super::{Side, refuse};
 use crate::borrow::Held;
@@ -19,11 +19,18 @@ pub struct Rows<'a> {
     chunk: Option<Array<'a>>,
     rows: Range<usize>,
     decoder: Decoder,
+    found: Stretch<'a>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(chunks: &'a [ArrayData]) -> Self {
-        Self { chunks: chunks.iter(), chunk: None, rows: 0..0, decoder: Decoder::default() }
+        Self {
+            chunks: chunks.iter(),
+            chunk: None,
+            rows: 0..0,
+            decoder: Decoder::default(),
+            found: Stretch::default(),
+        }
     }
 
     /// Adds the next row, which is `side` of sample `index`.
@@ -58,6 +65,42 @@ impl<'a> Rows<'a> {
         }
         side.end(held);
         Ok(())
+    }
+
+    /// Adds up to `most` samples at once, if both sides of all are plain ASCII. Returns how many.
+    #[inline(never)]
+    pub fn fill(
+        mut both: [&mut Self; 2],
+        sides: [Side; 2],
+        most: usize,
+        held: &mut Held<'a>,
+    ) -> usize {
+        let count = both.iter().fold(most, |count, rows| count.min(rows.rows.len()));
+        for (Self { chunk, rows, found, .. }, side) in
+            both.iter_mut().map(|rows| &mut **rows).zip(sides)
+        {
+            let fits = |chunk: &&Array| {
+                if chunk.holds_lists() { side.takes_list() } else { side.takes_text() }
+            };
+            let rows = rows.start..rows.start + count;
+            if chunk.as_ref().filter(fits).and_then(|chunk| chunk.find_ascii(rows, found)).is_none()
+            {
+                return 0;
+            }
+        }
+        let [predictions, references] = both.map(|rows| {
+            rows.rows.start += count;
+            &rows.found
+        });
+        let mut starts = [0, 0];
+        for (&middle, &end) in predictions.ends.iter().zip(&references.ends) {
+            predictions.texts[starts[0]..middle].iter().for_each(|&text| held.push_text(text));
+            held.end_prediction();
+            references.texts[starts[1]..end].iter().for_each(|&text| held.push_text(text));
+            held.end_sample();
+            starts = [middle, end];
+        }
+        count
     }
 
     #[cold]

@@ -1,10 +1,14 @@
 //! Where each of Arrow's layouts keeps its values. No offset or key is trusted.
 
+mod ascii;
+
 use std::ops::Range;
 
 use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer};
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
+
+pub use ascii::Stretch;
 
 /// The most bytes of a string that its view holds itself.
 const INLINE: usize = 12;
@@ -69,7 +73,11 @@ fn integers<'a>(data: &'a ArrayData, buffer: usize, kind: &DataType) -> Option<I
 impl<'a> Array<'a> {
     pub fn new(data: &'a ArrayData) -> Self {
         let layout = Self::layout(data).unwrap_or(Layout::Rare(Rare::Other));
-        Self { data_type: data.data_type(), nulls: data.nulls(), layout }
+        Self {
+            data_type: data.data_type(),
+            nulls: data.nulls().filter(|nulls| nulls.null_count() > 0),
+            layout,
+        }
     }
 
     fn layout(data: &'a ArrayData) -> Option<Layout<'a>> {
