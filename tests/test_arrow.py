@@ -117,6 +117,8 @@ def test_stretches_of_ascii_around_an_odd_row(container, odd):
     score = ds.anls(container(predictions), container(references), threshold=0)
     assert np.array_equal(score.samples, ds.anls(predictions, references, threshold=0).samples)
     assert not ds.distances(container(predictions), pa.array(predictions)).any()
+    lines = ds.sequence_f1(container(references), pa.array(references))
+    assert lines.details == ds.sequence_f1(references, references).details
     predictions[3500] = None
     with pytest.raises(TypeError, match=r"^sample 3500: "):
         ds.anls(container(predictions), container(references))

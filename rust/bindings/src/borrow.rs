@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod lists;
+mod stretch;
 
 use std::slice::from_raw_parts;
 

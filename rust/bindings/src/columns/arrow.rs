@@ -92,6 +92,10 @@ impl<'a> Rows<'a> {
             rows.rows.start += count;
             &rows.found
         });
+        if !sides[0].takes_list() {
+            held.push_stretch(&predictions.texts, &references.texts, &references.ends);
+            return count;
+        }
         let mut starts = [0, 0];
         for (&middle, &end) in predictions.ends.iter().zip(&references.ends) {
             predictions.texts[starts[0]..middle].iter().for_each(|&text| held.push_text(text));
