@@ -68,13 +68,13 @@ def test_anlsl(race, workload):
 def test_cer(race, workload, name):
     batch = workload(name)
     peer = peers.hinted(peers.cer, *batch)
-    race(f"`{name}`, `cer`", lambda: ds.cer(*batch, workers=1).value, peer, 4, 10)
+    race(f"`{name}`, `cer`", lambda: ds.cer(*batch, workers=1).value, peer, 4, 10, rounds=5)
 
 
 def test_crr(race, workload):
     batch = workload("pages_zh")
     peer = peers.hinted(peers.crr, *batch)
-    race("`pages_zh`, `crr`", lambda: ds.crr(*batch, workers=1).value, peer, 4, 10)
+    race("`pages_zh`, `crr`", lambda: ds.crr(*batch, workers=1).value, peer, 4, 10, rounds=5)
 
 
 def test_real_pages(race, shared):
@@ -82,7 +82,7 @@ def test_real_pages(race, shared):
     # Composed beforehand, so that the peer need not. docscore still checks every page.
     batch = [[unicodedata.normalize("NFC", page) for page in side] for side in pages]
     peer = peers.hinted(peers.cer, *batch)
-    race("MDPBench pages, `cer`", lambda: ds.cer(*batch, workers=1).value, peer, 4, 10)
+    race("MDPBench pages, `cer`", lambda: ds.cer(*batch, workers=1).value, peer, 4, 10, rounds=5)
 
 
 @pytest.mark.parametrize("is_fresh", [True, False])
