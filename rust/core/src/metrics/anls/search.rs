@@ -3,7 +3,7 @@
 use bumpalo::collections::Vec as ArenaVec;
 
 use super::{Anls, Denominator};
-use crate::cpu::{Cpu, kernel};
+use crate::cpu::{Cpu, kernel, prefetch};
 use crate::edit::{Engine, Short, equal, short_distance};
 use crate::normalize::Quick;
 use crate::{Context, Interrupted, Sample, Samples, Text};
@@ -128,7 +128,9 @@ impl Anls {
             let (engine, mut coming) = (&mut *cx.engine, cx.coming);
             kernel!(cpu, {
                 for (index, sample) in samples.enumerate() {
-                    coming.fetch();
+                    if matches!(sample.prediction, [Text::Latin1(_)]) {
+                        coming.fetch();
+                    }
                     let mut queued = Queued { anls: self, sample: index, pairs: &mut pairs };
                     match self.search_short(cpu, quick, engine, sample, &mut queued) {
                         Some(true) => scores[index] = perfect,
@@ -140,7 +142,15 @@ impl Anls {
         } else {
             left.extend(0..samples.len());
         }
-        for index in left {
+        for (at, &index) in left.iter().enumerate() {
+            // Another thread may have borrowed these texts, into its own cache.
+            if let Some(&ahead) = left.get(at + 2) {
+                let Sample { prediction, references } = samples.get(ahead);
+                for bytes in prediction.iter().chain(references.first()).map(|text| text.bytes()) {
+                    let (start, length) = (bytes.as_ptr(), bytes.len());
+                    (0..4).for_each(|third| prefetch(start.wrapping_add(third * length / 3)));
+                }
+            }
             let mut queued = Queued { anls: self, sample: index, pairs: &mut pairs };
             if self.search(cpu, cx, samples.get(index), &mut queued)? {
                 scores[index] = perfect;
