@@ -39,7 +39,7 @@ def best_times(calls):
     trials = [[timed(call) for call in group] for group in calls]
     assert len({tuple(result) for group in trials for _, result in group}) == 1
     best = [min(seconds for seconds, _ in group) for group in trials]
-    for _ in range(7 if max(best) < 0.05 else 1):
+    for _ in range(max(1, min(50, int(0.1 / max(best))))):
         for at, group in enumerate(calls):
             close = (
                 call

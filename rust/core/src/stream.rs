@@ -16,7 +16,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
 use crate::context::Coming;
 use crate::watch::PATIENCE;
-use crate::{Batch, Error, Interrupted, Metric, Samples, Scorer};
+use crate::{Batch, Error, Interrupted, Metric, Samples, Scorer, Shape};
 
 /// The characters after which a job takes no further sample.
 const JOB_SIZE: usize = 1 << 13;
@@ -77,14 +77,14 @@ struct Job<'a, B> {
 
 impl<'a, B: Block> Job<'a, B> {
     /// Cuts a block into jobs, the heaviest first, each with its part of `counts`.
-    fn cut(block: &Arc<B>, width: usize, counts: &mut &'a mut [f64]) -> Vec<Self> {
+    fn cut(block: &Arc<B>, width: usize, job_size: usize, counts: &mut &'a mut [f64]) -> Vec<Self> {
         let (samples, mut start, mut jobs) = (block.samples(), 0, Vec::new());
         let is_light = block.size() <= (4 * JOB_SIZE).min(32 * samples.texts().len());
         while start < samples.len() {
             let count = if is_light {
                 samples.len()
             } else {
-                samples.slice(start..samples.len()).reaching(JOB_SIZE)
+                samples.slice(start..samples.len()).reaching(job_size)
             };
             let range = start..start + count;
             let size =
@@ -145,6 +145,9 @@ impl<'env, B: Block + 'env> Crew<'_, 'env, B> {
         mut counts: &'env mut [f64],
     ) -> Result<(), S::Error> {
         let (all, mut done) = (counts.len() / self.metric.width(), 0);
+        // One thread has nothing to balance. Lists stay in small jobs: their pairs take memory.
+        let is_alone = self.workers == NonZero::new(1) && self.metric.shape() == Shape::Page;
+        let job_size = if is_alone { 32 * JOB_SIZE } else { JOB_SIZE };
         while let Some(block) = source.fetch()? {
             blocks.push_back(Arc::new(block));
             let block = &blocks[blocks.len() - 1];
@@ -152,7 +155,7 @@ impl<'env, B: Block + 'env> Crew<'_, 'env, B> {
             {
                 return Err(Error::Sample { index: done + index, problem }.into());
             }
-            let jobs = Job::cut(block, self.metric.width(), &mut counts);
+            let jobs = Job::cut(block, self.metric.width(), job_size, &mut counts);
             let blocks_left = (all - done) as f64 / block.samples().len() as f64;
             let paid_for = jobs.iter().map(|job| job.work).sum::<f64>() / WORK_PER_THREAD;
             let wanted = paid_for.min(jobs.len() as f64) * blocks_left;
