@@ -14,7 +14,7 @@ pub struct Texts {
 impl Texts {
     /// The prediction's symbols and the reference's.
     #[inline(never)]
-    fn prepare<'a>(
+    pub(super) fn prepare<'a>(
         &self,
         cx: &mut Context<'a>,
         mut texts: [Text<'a>; 2],
@@ -25,7 +25,7 @@ impl Texts {
                 cx.normalize(&self.normalizer, texts[1])?,
             ];
         }
-        if self.unit == Unit::Char { Ok(texts) } else { cx.units(self.unit, texts) }
+        cx.units(self.unit, texts)
     }
 }
 

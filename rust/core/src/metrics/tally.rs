@@ -22,9 +22,8 @@ impl Metric for Tally {
         sample: Sample<'a>,
         counts: &mut [f64],
     ) -> Result<(), Interrupted> {
-        let prediction = cx.normalize(&self.0.normalizer, sample.prediction[0])?;
-        let reference = cx.normalize(&self.0.normalizer, sample.references[0])?;
-        let [prediction, reference] = cx.units(self.0.unit, [prediction, reference])?;
+        let [prediction, reference] =
+            self.0.prepare(cx, [sample.prediction[0], sample.references[0]])?;
         for run in cx.align(prediction, reference)? {
             counts[match run.edit {
                 Edit::Hit => 0,
