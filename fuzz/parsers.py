@@ -10,15 +10,17 @@ from contextlib import suppress
 from pathlib import Path
 
 import atheris
+import containers
 
 with atheris.instrument_imports(include=["docscore"]):
     import docscore as ds
     from docscore import reference
-    from docscore._files import InputError
+    from docscore._cli.slices import slices_of
+    from docscore._files import InputError, binary, parquet, workbook  # noqa: F401 (instrumented)
     from docscore._judge import prompt, reply
 
 FOLDER = tempfile.TemporaryDirectory()
-SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".xlsx")
+SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", "")
 METRICS = ("anls", "cer", "anlsl", "sequence_f1", "anls_star")
 
 
@@ -64,10 +66,24 @@ def files(data: bytes) -> None:
     suffix, metric = SUFFIXES[choice % 6], METRICS[choice // 6 % 5]
     if choice >= 240:
         return survives_writing(content.decode(errors="ignore").split("\f"), SUFFIXES[choice % 4])
+    if not suffix:
+        return survives_packing(atheris.FuzzedDataProvider(content), metric)
     paths = [save(f"{at}{suffix}", part) for at, part in enumerate(content.split(b"\f", 1))]
     with suppress(InputError):
         dataset = ds.load(*paths, missing="zero" if choice >= 120 else "error")
         assert len(dataset.score(metric)) == len(dataset.ids)
+
+
+def survives_packing(fuzz: atheris.FuzzedDataProvider, metric: str) -> None:
+    """A valid container is scored, or refused for what it holds and never as damaged."""
+    path = save("packed", containers.build(fuzz))
+    try:
+        dataset = ds.load(path, fields=["kind"], missing="zero")
+        json.dumps([dataset.predictions, dataset.references, slices_of(dataset, ["kind"])])
+        assert len(dataset.score(metric)) == len(dataset.ids)
+    except InputError as error:
+        if "is damaged" in str(error):
+            raise
 
 
 def survives_writing(texts: list[str], suffix: str) -> None:

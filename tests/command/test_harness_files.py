@@ -135,6 +135,31 @@ def test_inspect_epochs_and_failed_samples(save):
 
 
 @pytest.mark.parametrize(
+    "output",
+    [
+        "text",
+        [{"completion": "a"}],
+        {"completion": None},
+        {"choices": [{}]},
+        {"choices": [{"message": {"content": None}}]},
+        {"choices": [{"message": {"content": [{"text": "a"}]}}]},
+    ],
+)
+def test_an_inspect_sample_without_a_reply_is_missing(output, save):
+    log = inspect_json()
+    log["samples"][1] |= {"output": output, "epoch": [1]}
+    with pytest.raises(ValueError, match="record 2: the prediction is missing"):
+        ds.load(save("log.json", log))
+
+
+def test_an_inspect_entry_that_is_no_object_is_named(save):
+    with zipfile.ZipFile(save("log.eval", b""), "w") as log:
+        log.writestr("header.json", "[]")
+    with pytest.raises(ValueError, match=r"log.eval, header.json: expected a JSON object"):
+        ds.load("log.eval")
+
+
+@pytest.mark.parametrize(
     ("reply", "answer"),
     [("answer:\n 7 \n", "7 "), ("ANSWER: 6\nANSWER: 7", "7"), ("ANSWER: 7\nI hope.", "")],
 )

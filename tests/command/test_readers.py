@@ -212,6 +212,44 @@ def test_parquet_numbers_become_text_and_nan_is_missing(save):
     )
 
 
+@pytest.mark.parametrize("kind", [pa.float32(), pa.float64()])
+def test_a_parquet_number_is_spelled_alike_at_every_depth(kind, save):
+    numbers = pa.array([3.0, 0.1, float("nan")], kind)
+    columns = {
+        "prediction": numbers,
+        "references": pa.ListArray.from_arrays([0, 1, 2, 3], numbers),
+        "pair": pa.FixedSizeListArray.from_arrays(pa.concat_arrays([numbers] * 2), 2),
+        "struct": pa.StructArray.from_arrays([numbers], ["n"]),
+        "map": pa.MapArray.from_arrays([0, 1, 2, 3], ["n"] * 3, numbers),
+    }
+    path = save("a.parquet", parquet(columns))
+    data = ds.load(path, fields=["struct.n", "map.n", "pair"], missing="zero")
+    assert (data.predictions, data.references) == (["3", "0.1", ""], [["3"], ["0.1"], [None]])
+    assert data.fields["struct.n"] == data.fields["map.n"] == ["3", "0.1", None]
+    assert data.fields["pair"][0] == ["3", "0.1"]
+
+
+def test_null_and_empty_parquet_containers_keep_their_rows(save):
+    columns = {
+        "prediction": ["a"] * 4,
+        "references": [[b"a"], None, [], [b"b", b"c"]],
+        "meta": [None, {"tags": None}, {"tags": [1]}, {"tags": []}],
+    }
+    pq.write_table(pa.table(columns), save("a.parquet", b""), row_group_size=3)
+    data = ds.load("a.parquet", fields=["meta"])
+    assert data.references == [["a"], None, [], ["b", "c"]]
+    assert data.fields["meta"] == [None, {"tags": None}, {"tags": ["1"]}, {"tags": []}]
+
+
+def test_a_parquet_column_that_is_not_text_is_refused_only_if_used(save):
+    save("a.parquet", parquet({"prediction": ["a"], "gold": ["a"], "answer": [b"\xff"]}))
+    assert ds.load("a.parquet").references == ["a"]
+    with pytest.raises(
+        ValueError, match="binary cannot be read as text; store the column 'answer'"
+    ):
+        ds.load("a.parquet", reference="answer")
+
+
 def test_parquet_without_pyarrow_names_the_extra(save, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     with pytest.raises(ValueError, match="extra `parquet`"):

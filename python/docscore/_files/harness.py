@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -38,7 +37,7 @@ def _lmms_eval_predictions(table: Table) -> list[Any]:
         return reply.strip() if isinstance(reply, str) else None
 
     with suppress(TypeError, ValueError):  # the log of another metric, or of a test split
-        logged = math.fsum(map(float, table.column("anls"))) / len(table)
+        logged = sum(map(float, table.column("anls"))) / len(table)
         table.notes.append(f"The log's own anls is {logged:.4f}.")
     return list(map(first, table.column("filtered_resps")))
 
@@ -47,7 +46,7 @@ def _inspect_predictions(table: Table) -> list[Any]:
     """The replies; for a DocVQA task, the text after their closing `ANSWER:`."""
     errors = table.get("error") or [None] * len(table)
     outputs = zip(table.column("output"), errors, strict=True)
-    replies = [None if error or not output else _completion(output) for output, error in outputs]
+    replies = [None if error else _completion(output) for output, error in outputs]
     answers = [_closing_answer(reply or "") for reply in replies]
     if "docvqa" not in str(table.header["eval"].get("task")).lower() and not any(answers):
         return replies
@@ -63,14 +62,14 @@ def _inspect_predictions(table: Table) -> list[Any]:
     ]
 
 
-def _completion(output: dict[str, Any]) -> str | None:
-    if "completion" in output:
-        return str(output["completion"])
-    for choice in output.get("choices") or ():
-        content = choice["message"]["content"]
-        if isinstance(content, str):
-            return content
-        return "\n".join(part["text"] for part in content if part["type"] == "text")
+def _completion(output: Any) -> str | None:
+    """The text of a reply; None if it has none, or is not laid out as Inspect does."""
+    match output:
+        case {"completion": str(text)} | {"choices": [{"message": {"content": str(text)}}, *_]}:
+            return text
+        case {"choices": [{"message": {"content": [*parts]}}, *_]}:
+            with suppress(KeyError, TypeError):
+                return "\n".join(part["text"] for part in parts if part["type"] == "text")
     return None
 
 
@@ -151,7 +150,7 @@ def check_inspect_run(table: Table) -> None:
     if (status := table.header.get("status", "started")) != "success":
         table.notes.append(f"The run's status is {status!r}: samples may be absent from the log.")
     ids, epochs = table.column("id"), table.column("epoch")
-    if len(set(epochs)) > 1:
+    if len(set(map(str, epochs))) > 1:
         ids[:] = [f"{name}#{epoch}" for name, epoch in zip(ids, epochs, strict=True)]
         table.notes.append("Each epoch counts as a sample, so the interval is too narrow.")
 

@@ -90,7 +90,7 @@ class Table:
             if len(found) > 1:
                 raise InputError(f"{self.source}: {name!r} could be any of {first_few(found)}")
             column = self.columns[found[0]]
-            if self.flat and Lost in set(map(type, column)):
+            if Lost in set(map(type, column)):
                 cause = next(cell for cell in column if isinstance(cell, Lost))
                 raise InputError(f"{self.source}: {cause}; store the column {name!r} as text")
             return column

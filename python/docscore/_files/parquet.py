@@ -1,0 +1,50 @@
+"""Parquet, read as the values that the same table would have in JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from itertools import islice
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.parquet
+
+from .fields import TEXT_KEYS
+from .table import Lost, Table, key
+
+
+def read(file: IO[bytes], source: str, wanted: Collection[str]) -> Table:
+    table, parquet = Table(source, wanted, unit="row"), pyarrow.parquet.ParquetFile(file)
+    # Images are kept as bytes, bare or in a struct, and outweigh everything else.
+    table.names = [
+        column.name
+        for column in parquet.schema_arrow
+        if "binary" not in str(column.type) or key(column.name) in TEXT_KEYS
+    ]
+    table.places.extend(range(1, parquet.metadata.num_rows + 1))
+    kept = [name for name in table.names if key(name) in wanted]
+    for name, column in zip(kept, parquet.read(kept).columns, strict=True):
+        try:
+            table.columns[name] = [value for chunk in column.chunks for value in _values(chunk)]
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            table.columns[name] = [Lost(f"its {column.type} cannot be read as text")] * len(table)
+    return table
+
+
+def _values(array: Any) -> list[Any]:
+    """Numbers as text and NaN as None, spelled alike at every depth."""
+    kind = array.type
+    if pa.types.is_map(kind):
+        entries = _values(array.cast(pa.list_(pa.struct([kind.key_field, kind.item_field]))))
+        return [row and {str(k): v for k, v in map(dict.values, row)} for row in entries]
+    if pa.types.is_struct(kind):
+        names = [field.name for field in kind]
+        rows = zip(array.is_valid().to_pylist(), *map(_values, array.flatten()), strict=True)
+        return [dict(zip(names, row, strict=True)) if valid else None for valid, *row in rows]
+    if pa.types.is_nested(kind):
+        items, lengths = iter(_values(array.flatten())), array.value_lengths().to_pylist()
+        return [None if length is None else list(islice(items, length)) for length in lengths]
+    values: list[Any] = (array if kind == pa.bool_() else array.cast("large_string")).to_pylist()
+    if pa.types.is_floating(kind):
+        return [None if value == "nan" else value for value in values]
+    return values
