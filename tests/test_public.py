@@ -17,6 +17,7 @@ import pytest
 from click.testing import CliRunner
 from docscore._cli import commands
 from docscore._table import METRICS
+from judge_server import completion, serving
 
 DATA = Path(__file__).resolve().parent / "data"
 MODULES = [
@@ -68,10 +69,11 @@ def test_the_public_surface_is_the_listed_one():
     assert list(surface()) == (DATA / "public.txt").read_text("utf-8").splitlines()
 
 
-def stored_results():
+def stored_results(*, judged):
     for path in sorted(DATA.glob("results-*.json")):
         for command, result in json.loads(path.read_bytes()).items():
-            yield pytest.param(command, result, id=f"{path.stem}: {command}")
+            if command.startswith("judge") == judged:
+                yield pytest.param(command, result, id=f"{path.stem}: {command}")
 
 
 def assert_keeps(found, stored):
@@ -85,7 +87,7 @@ def assert_keeps(found, stored):
             assert_keeps(*pair)
 
 
-@pytest.mark.parametrize(("command", "stored"), list(stored_results()))
+@pytest.mark.parametrize(("command", "stored"), list(stored_results(judged=False)))
 def test_a_stored_result_keeps_its_fields_and_its_meaning(command, stored, monkeypatch):
     monkeypatch.chdir(DATA.parents[1])
     printed = CliRunner().invoke(commands, f"{command} --json", catch_exceptions=False).stdout
@@ -94,6 +96,27 @@ def test_a_stored_result_keeps_its_fields_and_its_meaning(command, stored, monke
     for entry in entries:
         score = ds.load(command.split()[1]).score(entry["signature"])
         assert (len(score), score.value) == (entry["n"], pytest.approx(entry["value"], abs=1e-12))
+
+
+def by_length(request):
+    """The mock judge of the stored results, which are wrong once it changes."""
+    return completion(("[[1]] Right.", "Hmm.", "[[0]] Wrong.")[len(request.answer) // 3 % 3])
+
+
+@pytest.mark.parametrize(("command", "stored"), list(stored_results(judged=True)))
+def test_a_stored_judgement_keeps_its_fields_and_its_meaning(
+    command, stored, monkeypatch, tmp_path
+):
+    monkeypatch.chdir(DATA.parents[1])
+    with serving(by_length) as server:
+        flags = ["--base-url", server.url, "--cache", str(tmp_path / "cache"), "--json"]
+        env = {"OPENAI_API_KEY": "", "NO_PROXY": "127.0.0.1"}
+        printed = CliRunner(env=env).invoke(commands, command.split() + flags).stdout
+    assert_keeps(result := json.loads(printed), stored)
+    found, entry = result["scores"]["judge"], stored["scores"]["judge"]
+    assert (found["value"], found["unjudged"]) == (entry["value"], entry["unjudged"])
+    assert found["details"].items() >= entry["details"].items()
+    assert found["signature"].split("|unicode:")[0] == entry["signature"].split("|unicode:")[0]
 
 
 if __name__ == "__main__":
