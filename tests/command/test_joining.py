@@ -15,6 +15,14 @@ def test_rows_are_joined_by_id_whatever_their_order(save):
     assert ds.anls(data.predictions, data.references).value == 1
 
 
+def test_a_field_on_which_the_files_differ_is_pointed_out(save):
+    def notes(kind):
+        given = save("a.jsonl", [row | {"kind": kind} for row in GIVEN])
+        return ds.load(given, save("t.json", TRUTH), prediction="answer", fields=["kind"]).notes
+
+    assert (notes("k"), notes("x")) == ([], ["The files differ in 'kind'; took that of t.json."])
+
+
 def test_predictions_may_be_an_object_from_id_to_answer(save):
     given = {row["id"]: row["answer"] for row in GIVEN}
     assert ds.load(save("a.json", given), save("t.json", TRUTH)).score().value == 1
@@ -122,6 +130,12 @@ def test_structures_are_read_from_json_and_from_cells(save, run):
     cells = 'prediction,reference\n"{""items"": [""b"", 1.50]}","{""items"": [1.50, ""b""]}"\n'
     assert run.score(save("a.json", [pair]), "--metric", "anls_star")["value"] == 0.5
     assert run.score(save("a.csv", cells), "--metric", "anls_star")["value"] == 1
+
+
+@pytest.mark.parametrize("cell", ["{'total': 7}", "[{'total': 7}]", '{"total": 7'])
+def test_a_structure_that_is_not_json_is_not_scored_as_text(cell, save, run):
+    save("a.jsonl", [{"prediction": cell, "reference": text} for text in ("{a}", cell)])
+    assert "line 2: the reference" in run.refusal("score", "a.jsonl", "--metric", "anls_star")
 
 
 @pytest.mark.parametrize("metric", METRICS)

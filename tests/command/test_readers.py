@@ -169,6 +169,9 @@ def test_line_numbers_hold_across_chunks(save):
         (12.0, "General", "12"),
         (0.1 + 0.2, "General", "0.3"),
         ("a_x000D_\nb", "General", "a\nb"),
+        ("a_x000D_b", "General", "a\nb"),
+        (0.00001, "General", "0.00001"),
+        (-0.001, "0.00", "0.00"),
         ("#N/A", "General", "#N/A"),
     ],
 )
@@ -262,6 +265,25 @@ def test_each_file_has_its_own_encoding(save, run):
     assert run.score(given, truth, "--encoding", "cp932")["value"] == 1
     assert "--reference-encoding" in run.refusal("score", truth, given)
     assert "no text encoding called 'nope'" in run.refusal("score", given, "--encoding", "nope")
+
+
+@pytest.mark.parametrize("saved", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("named", ["utf-8", "cp1252"])
+def test_a_byte_order_mark_outranks_a_named_encoding(saved, named, save):
+    pages = save("ocr.txt", "café".encode(saved)), save("truth.txt", "café")
+    assert ds.load(*pages, encoding=named).predictions == ["café"]
+
+
+def test_a_markdown_page_may_start_with_a_table(save):
+    page = "| ID | Answer |\n|---|---|\n| 1 | a |"
+    assert ds.load(save("ocr.md", page), save("truth.md", page)).predictions == [page]
+
+
+def test_lists_spelled_in_only_some_json_rows_are_pointed_out(save):
+    rows = [{"prediction": "a", "reference": text} for text in ("a", "['a', 'b']")]
+    data = ds.load(save("a.jsonl", rows))
+    assert data.references == ["a", "['a', 'b']"]
+    assert "line 2: a reference that looks like a list is text" in data.notes[0]
 
 
 def test_folders_are_paired_by_name(save):

@@ -36,6 +36,12 @@ class Join:
         """A column of the references' table, or else of the predictions'."""
         given, truth = self.given, self._truth
         if (column := truth.get(name)) is not None:
+            for own in given.find(name) if given is not truth else ():
+                pairs = zip(self.aligned(given.columns[own]), column, strict=True)
+                if any(other not in (None, value) for other, value in pairs):
+                    truth.notes.append(
+                        f"The files differ in {name!r}; took that of {truth.source}."
+                    )
             return column
         if given is not truth and given.get(name) is None:
             raise InputError(

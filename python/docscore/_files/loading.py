@@ -113,6 +113,7 @@ def _assemble(
     questions = roles.questions(truth)
     if questions is None and (asked := roles.questions(given)):
         questions = [question or "" for question in joined.aligned(asked)]
+    kept = {name: joined.column(name) for name in extra}
 
     notes = [f"Recognised {known.name}: its convention is {known.convention}."] if known else []
     notes += dict.fromkeys(given.notes + truth.notes)
@@ -125,7 +126,7 @@ def _assemble(
         predictions=predictions,
         references=references,
         questions=questions,
-        fields={name: joined.column(name) for name in extra},
+        fields=kept,
         convention=known.convention if known else None,
         notes=notes,
         _sources=tuple(dict.fromkeys((given.source, truth.source))),

@@ -61,7 +61,7 @@ def _read_file(
     with _decoded(file, source, encoding) as text:
         head = text.read(1 << 16)
         text.seek(0)
-        if suffix in pages.SUFFIXES and not _names_fields(head, wanted):
+        if suffix in pages.SUFFIXES and not (suffix == ".txt" and _names_fields(head, wanted)):
             return pages.read_single(text.read(), source)
         if not head.strip():
             raise InputError(f"{source} is empty")
@@ -84,7 +84,9 @@ def _read_page(path: Path, encoding: str | None) -> str:
 @contextmanager
 def _decoded(file: IO[bytes], source: str, encoding: str | None) -> Iterator[IO[str]]:
     """The file as text, with every kind of line end as \\n."""
-    encoding = encoding or json.detect_encoding(file.read(4))  # UTF-8, -16 or -32, by its mark
+    found = json.detect_encoding(file.read(4))
+    if not encoding or found in ("utf-8-sig", "utf-16", "utf-32"):  # a byte-order mark is proof
+        encoding = found
     file.seek(0)
     try:
         text = io.TextIOWrapper(file, encoding)

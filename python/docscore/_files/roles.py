@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from . import fields, harness, spelled
-from .table import InputError, Lost, Table
+from .table import InputError, Lost, Table, counted
 
 
 def predictions(
@@ -50,8 +50,13 @@ def references(table: Table, name: str | None, taken: str | None) -> list[Any]:
     if known and known.spells_lists:
         held_back = all(cell == "None" for cell in column)
         column = [] if held_back else _with_lists_parsed(table, column, numbers=True)
-    elif table.flat or all(isinstance(cell, str) and spelled.opens_list(cell) for cell in column):
+    elif table.flat or len(opened := _opening_lists(column)) == len(column):
         column = _with_lists_parsed(table, column, numbers=False)
+    elif opened:
+        table.notes.append(
+            f"{table.where(opened[0])}: a reference that looks like a list is text, as the other "
+            f"rows spell none ({counted(len(opened), 'row')} in all)."
+        )
     if not any(column) and not (table.unit == "page" or {} in column):
         raise InputError(
             f"{table.source} has no reference answers, so there is nothing to score against. "
@@ -81,6 +86,12 @@ def _as_text(column: list[Any]) -> list[Any]:
     if bool not in set(map(type, column)):
         return column
     return [str(cell).lower() if isinstance(cell, bool) else cell for cell in column]
+
+
+def _opening_lists(column: list[Any]) -> list[int]:
+    return [
+        row for row, cell in enumerate(column) if type(cell) is str and spelled.opens_list(cell)
+    ]
 
 
 def _with_lists_parsed(table: Table, column: list[Any], *, numbers: bool) -> list[Any]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+from itertools import starmap
 from typing import Any
 
 from . import spelled
@@ -17,7 +19,7 @@ def reshape(
     if shape == "sequence":
         return list(map(_lines, predictions)), list(map(_lines, references))
     if shape == "nested":
-        return list(map(_structure, predictions)), list(map(_structure, references))
+        return list(map(_structure, predictions)), list(starmap(_truth, enumerate(references)))
     if set(map(type, predictions)) != {str}:
         predictions = [_text(value, sample) for sample, value in enumerate(predictions)]
     return predictions, references
@@ -57,3 +59,14 @@ def _structure(value: Any) -> Any:
         return DECODER.decode(value)
     except (json.JSONDecodeError, RecursionError):
         return spelled.parse(value, numbers=True) or value
+
+
+def _truth(sample: int, value: Any) -> Any:
+    """A reference's structure. As text, a dict that Python printed would get a plausible score."""
+    truth = _structure(value)
+    if isinstance(truth, str) and re.match(r"""[\s\[]*\{\s*['"]""", truth):
+        raise ValueError(
+            f"sample {sample}: the reference {truth[:60]!r} opens an object, but is not JSON; "
+            "save it with json.dumps"
+        )
+    return truth

@@ -67,7 +67,7 @@ def _text(cell: Any) -> str:
     if cell.data_type == "e" and value != "#N/A":  # pandas stores that answer as an error
         return Lost(f"cell {cell.coordinate} holds the error {value}")
     if isinstance(value, str):
-        return unescape(value).replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", unescape(value))
     if isinstance(value, bool):
         return str(value).upper()
     if not isinstance(value, int | float):
@@ -81,7 +81,7 @@ def _number(value: float, number_format: str) -> str | None:
     """The number as Excel shows it; None for a format that is not plain digits or percent."""
     shown = str(value) if isinstance(value, int) else f"{value:.15g}"  # Excel keeps 15 digits
     if number_format in ("General", "@"):
-        return shown
+        return f"{Decimal(shown):f}" if 1e-9 <= abs(value) < 1 else shown  # 0.00001, not 1e-05
     if not (match := _PLAIN_NUMBER.fullmatch(number_format)):
         return None
     grouped, whole, decimals, percent = match.groups("")
@@ -89,4 +89,4 @@ def _number(value: float, number_format: str) -> str | None:
     rounded = number.scaleb(len(decimals)).to_integral_value(ROUND_HALF_UP).scaleb(-len(decimals))
     digits = f"{rounded:{',' if grouped else ''}.{len(decimals)}f}"
     width = len(whole) + len(decimals) + bool(decimals)
-    return "-" * (value < 0) + digits.zfill(width) + percent
+    return "-" * (value < 0 < rounded) + digits.zfill(width) + percent
