@@ -37,6 +37,17 @@ def test_no_reply_stops_a_training_run(signature, reply):
     assert compute_score("", reply, case(signature).references[0], metric=signature) <= 1
 
 
+@pytest.mark.parametrize("metric", ["anlsl", "anls_star"])
+@pytest.mark.parametrize("reply", [json.dumps(["a"] * 2001), "[" * 150 + "]" * 150], ids=len)
+def test_a_reply_beyond_the_limits_scores_badly(metric, reply):
+    assert compute_score("", reply, ["a"], metric=metric) == 0
+
+
+@pytest.mark.parametrize("signature", [*SIGNATURES, "choice_accuracy|extract:true"])
+def test_every_metric_skips_a_row_of_another_task(signature):
+    assert Reward(signature)(completions=["B"], answers=[None]) == [None]
+
+
 @pytest.mark.parametrize("truth", [[3, 1, 2], np.array([3, 1, 2]), "[3, 1, 2]"])
 @pytest.mark.parametrize(("reply", "value"), [("[3, 2, 1]", 1 / 3), ("3\n1\n2", 1), ("no", 0)])
 def test_ids_in_a_reply(reply, truth, value):

@@ -41,8 +41,19 @@ class Replies:
 
     def score(self, replies: Iterable[str], references: Iterable[Any]) -> Score:
         shape = self.metric._definition.shape
-        answers, truths = reshape(shape, list(map(self.answer, replies)), list(references))
+        texts = list(map(self.answer, replies))
+        answers, truths = reshape(shape, texts, list(references))
+        if shape in ("list", "nested"):
+            answers = list(map(self._within_limits, answers, texts))
         return self.metric(answers, map(_spelled, truths) if shape == "sequence" else truths)
+
+    def _within_limits(self, answer: Any, text: str) -> Any:
+        """A model that loops can pass the limits on items and nesting. That is one long item."""
+        try:
+            self.metric.one(answer, [])
+        except ValueError:
+            return [text]
+        return answer
 
     def rewards(self, replies: Iterable[str], references: Iterable[Any]) -> list[float]:
         """Each reply's value, turned around for an error rate, so that more is always better."""

@@ -35,8 +35,8 @@ class Reward:
     def __call__(self, *, completions: Sequence[_Completion], **columns: Any) -> list[float | None]:
         """A row whose reference is None belongs to another task, and gets None, as TRL expects."""
         references = field(columns, self._reference)
-        # An empty stand-in keeps each row's index right in an error message.
-        truths = ["" if reference is None else reference for reference in references]
+        # A stand-in, which every metric takes, keeps each row's index right in an error message.
+        truths = ["A" if reference is None else reference for reference in references]
         rewards = self._replies.rewards(map(_text, completions), truths)
         return [
             None if row is None else reward for row, reward in zip(references, rewards, strict=True)
