@@ -59,6 +59,10 @@ def test_an_error_rate_is_turned_round():
     assert (found.accuracy, found.auc) == (1, 1)
 
 
+def test_a_score_at_the_threshold_accepts_despite_rounding():
+    assert ds.agreement(ds.cer(["axxxx"], ["aaaaa"]), [True], threshold=0.2).accuracy == 1
+
+
 def test_unjudged_samples_are_left_out():
     judgement = ds.Judgement((True, None, False), ("",) * 3, (None, "failed", None), {}, {})
     found = ds.agreement(judgement, [True, True, False])
@@ -97,6 +101,10 @@ def test_the_command_compares_metrics_and_stored_verdicts(tmp_path):
         "judge": (2 / 3, 3),
     }
     assert found["judge"]["spearman"] is None
+
+
+def test_the_command_points_out_stored_scores_on_another_scale(tmp_path):
+    assert "beyond 0 to 1" in agree(tmp_path, "a,a,1,5\nb,c,0,1\n", "--scores", "judge").stdout
 
 
 @pytest.mark.parametrize(("label", "message"), [("maybe", "not 'maybe'"), ("", "is blank")])

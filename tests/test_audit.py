@@ -97,6 +97,12 @@ def test_a_loops_points_are_those_of_the_loop_alone(tmp_path):
     assert flags["repetition"]["points"]["cer"] == pytest.approx(100 * 500 / (2 * len(PAGE)))
 
 
+def test_a_page_may_have_a_blank_reference(tmp_path):
+    (path := tmp_path / "pages.csv").write_text("prediction,reference\n,abcd\nxy,\n")
+    result = CliRunner().invoke(commands, ["audit", str(path), "--metric", "cer", "--json"])
+    assert json.loads(result.stdout)["flags"]["empty"]["points"] == {"cer": 100}
+
+
 def test_the_command_refuses_a_metric_of_lists(tmp_path):
     result = audit(tmp_path, [("a", "a")], "--metric", "anlsl")
     assert (result.exit_code, "anlsl is neither" in result.stderr) == (2, True)

@@ -116,6 +116,27 @@ def test_a_failure_is_never_wrong_and_only_a_failed_request_is_repeated(
     assert Counter(server.answers) == {"right": 1, "bad": requests}
 
 
+def test_verdicts_are_compared_only_on_the_same_samples(server):
+    server.reply = lambda request: completion("") if request.answer == "hmm" else by_name(request)
+    a = judge(["hmm", "right", "wrong"])
+    assert ds.compare(a.score, judge(["hmm", "wrong", "wrong"]).score).difference == 0.5
+    b = judge(["right", "wrong", "hmm"])
+    with pytest.raises(ValueError, match="sample 0: only one of the systems has a verdict"):
+        ds.compare(a.score, b.score)
+    with pytest.raises(ValueError, match="sample 3: only one"):
+        ds.compare(a.score + a.score, a.score + b.score)
+    with pytest.raises(TypeError, match=r"give its \.score"):
+        ds.compare(a, a)
+
+
+@pytest.mark.parametrize(("count", "read"), [(math.inf, 0), (10**30, 0), ("n/a", 0), (7.0, 7)])
+def test_an_odd_count_of_tokens_costs_no_verdict(server, count, read):
+    body = completion("[[1]]").body | {"usage": {"prompt_tokens": count}}
+    server.reply = lambda request: Reply(body)
+    result = judge(["a"])
+    assert (result.verdicts, result.details["prompt_tokens"]) == ((True,), read)
+
+
 def test_passing_errors_and_time_outs_cost_no_verdict(server):
     def reply(request):
         tries = server.answers.count(request.answer)
@@ -270,6 +291,7 @@ def test_the_command_writes_its_results_but_never_the_key(server):
     table = run(*common, "--samples", "out.jsonl", "--report", "out.html").output
     assert "Requests: 4. From the cache: 0. Skipped as exact: 1. Unjudged: 2." in table
     assert "Tokens: 300 in, 21 out." in table
+    assert "too narrow" in table
     assert "\x1b" not in table
     assert server.requests[0].body["max_tokens"] == 9
     samples = [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]

@@ -58,7 +58,7 @@ def agreement(
     spearman = _correlation(ranks, _ranks(grades))
     accuracy = kappa = auc = math.nan
     if is_fraction:
-        said, truth = values >= threshold, grades >= 0.5
+        said, truth = values >= threshold - 1e-12, grades >= 0.5  # 1 - 0.8 is just below 0.2
         accuracy = float((said == truth).mean())
         by_chance = said.mean() * truth.mean() + (~said).mean() * (~truth).mean()
         kappa = _ratio(accuracy - by_chance, 1 - by_chance)

@@ -20,8 +20,9 @@ Label = TypeVar("Label", bound=Hashable)
 class Score:
     """Each sample's counts. Shards, slices and intervals follow from them, without the text."""
 
-    def __init__(self, metric: Metric, counts: Floats) -> None:
+    def __init__(self, metric: Metric, counts: Floats, left_out: tuple[int, ...] = ()) -> None:
         self._metric, self._counts = metric, counts
+        self._left_out = left_out  # the batch's samples that a judge gave no verdict
 
     @cached_property
     def value(self) -> float:
@@ -84,7 +85,9 @@ class Score:
             raise ValueError(
                 f"cannot join different signatures: {self.signature} and {other.signature}"
             )
-        return Score(self._metric, np.concatenate([self._counts, other._counts]))
+        start = len(self) + len(self._left_out)
+        left_out = (*self._left_out, *(start + at for at in other._left_out))
+        return Score(self._metric, np.concatenate([self._counts, other._counts]), left_out)
 
     def __radd__(self, other: Any) -> Score:
         # `sum` starts from 0.
@@ -97,7 +100,7 @@ class Score:
         return self.value
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Score, (self._metric, self._counts)
+        return Score, (self._metric, self._counts, self._left_out)
 
     def __repr__(self) -> str:
         return f"Score({self._metric.name}={self.value:.6g}, n={len(self)})"

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ._score import Score
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ._score import Score
     from ._types import Floats
 
     Counts = NDArray[np.int64]
@@ -48,10 +49,19 @@ def compare(score_a: Score, score_b: Score, *, level: float = 0.95, seed: int = 
         level: The confidence level of the interval.
         seed: The seed of the resampling.
     """
+    for score in (score_a, score_b):
+        if not isinstance(score, Score):
+            hint = "; give its .score" * hasattr(type(score), "unjudged")
+            raise TypeError(f"compare takes two Scores, not a {type(score).__name__}{hint}")
     if score_a.signature != score_b.signature:
         raise ValueError(
             f"cannot compare scores of different metrics: {score_a.signature} and "
             f"{score_b.signature}"
+        )
+    if unpaired := set(score_a._left_out) ^ set(score_b._left_out):
+        raise ValueError(
+            f"sample {min(unpaired)}: only one of the systems has a verdict ({len(unpaired):,} in "
+            "all); judge the samples that both have again, which the cache answers"
         )
     if len(score_a) != len(score_b):
         raise ValueError(

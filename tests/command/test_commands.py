@@ -126,6 +126,24 @@ def test_unusable_paths_are_refused(arguments, message, rows, run):
     assert os.listdir() == [rows]
 
 
+def test_a_page_of_an_input_folder_is_not_overwritten(save, run):
+    page = save("ocr/a.txt", "a")
+    assert "will not overwrite" in run.refusal("score", "ocr", "ocr", "--samples", page)
+    assert Path(page).read_text() == "a"
+
+
+@pytest.mark.parametrize("field", ["question", "type"])
+def test_a_deeply_nested_field_is_refused(field, save, run):
+    save("a.jsonl", f'{{"pred": "a", "gold": "a", "{field}": {"[" * 700}{"]" * 700}}}')
+    assert "nested too deeply" in run.refusal("score", "a.jsonl", "--by", field)
+
+
+def test_a_report_of_extracted_choices(save, run):
+    rows = save("a.jsonl", [{"prediction": "Answer: b", "reference": "B"}])
+    run("score", rows, "--metric", "choice_accuracy|extract:true", "--report", "a.html")
+    assert "Answer: b" in Path("a.html").read_text("utf-8")
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_progress_shows_on_a_terminal_and_stays_out_of_the_json(rows):
     screen, terminal = os.openpty()

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import docscore as ds
 import pytest
+from docscore._cli.entries import score_entry
 from docscore._cli.output import Output
+from docscore._report import Report, System
 from docscore._report import page as report_page
 from docscore._report.diffs import Differ
 from docscore._table import METRICS
@@ -138,7 +140,8 @@ def test_flags_filter_the_samples_and_remarks_stand_beside_them(browser, save):
     data = ds.load(save("rows.jsonl", ROWS))
     flags = [{"padding"}, set(), {"verbose", "padding"}, set(), set()]
     output = Output(json=False, samples=None, report=Path("report.html"))
-    output.write_report(data, {"anls": data.score()}, flags=flags, remarks=["", "", "Why", "", ""])
+    systems, scored = [System(data, {"anls": data.score()})], {"anls": score_entry(data.score())}
+    output.write_report(Report(systems, scored, [], flags=flags, remarks=["", "", "Why", "", ""]))
     with browser.new_page(offline=True) as page:
         page.goto(output.report.resolve().as_uri())
         page.select_option("[name=flag]", "padding")

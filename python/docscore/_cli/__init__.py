@@ -36,6 +36,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise _Refusal(printable(str(error))) from error
+        except RecursionError as error:
+            raise _Refusal("a value in the input is nested too deeply") from error
 
 
 @click.group(

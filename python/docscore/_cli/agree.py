@@ -11,8 +11,9 @@ import click
 import docscore as ds
 
 from .._files import Dataset, InputError
+from .entries import score_entry
 from .inputs import Source, choose_metrics, input_arguments, metric_options
-from .output import json_option, print_json, score_entry
+from .output import json_option, print_json
 from .terminal import print_notes, print_table, progress
 
 _WORDS = dict.fromkeys(("true", "yes", "correct"), 1.0)
@@ -76,6 +77,11 @@ def command(
         for field in dict.fromkeys(stored):
             if not (values := _numbers(data, field)):
                 raise InputError(f"the field {field!r} is blank in every sample")
+            if not all(0 <= value <= 1 for value in values.values()):
+                data.notes.append(
+                    f"{field!r} goes beyond 0 to 1, but accuracy and kappa accept it from "
+                    f"{threshold:g}; the other figures hold on any scale."
+                )
             found[f"{field} (stored)" if field in found else field] = ds.agreement(
                 values.values(), [grades[at] for at in values], threshold=threshold
             )

@@ -14,9 +14,11 @@ import docscore as ds
 from .._answers import answer_lists
 from .._audit import FLAGS, PAGE_FLAGS
 from .._files import Dataset, InputError
+from .._report import Report, System
 from .._table import METRICS
+from .entries import cautions, print_entries, score_entry
 from .inputs import Source, choose_metrics, input_arguments, metric_options
-from .output import Output, output_options, print_json, print_scores, score_entry
+from .output import Output, output_options, print_json
 from .terminal import clip, print_notes, print_table, printable, progress
 
 
@@ -60,10 +62,12 @@ def command(
             raise InputError(f"audit is for metrics of answers and of pages, and {name} is neither")
     with progress("Auditing"):
         scores = {name: data.score(metric) for name, metric in chosen.items()}
+        scored = {name: score_entry(score) for name, score in scores.items()}
+        shape = "answer" if "answer" in shapes.values() else "page"
         with data._located():
-            texts, truths = answer_lists(*data._shaped("answer"))
+            texts, truths = answer_lists(*data._shaped(shape))
         flags = ds.audit(texts, truths, convention=_anls_convention(chosen))
-        shown = FLAGS.keys() if "answer" in shapes.values() else PAGE_FLAGS
+        shown = FLAGS.keys() if shape == "answer" else PAGE_FLAGS
         flags = [own.intersection(shown) if own else own for own in flags]
         plain = replace(data, predictions=texts, references=truths, _lists=[], _absent=[])
         findings = {
@@ -78,16 +82,16 @@ def command(
             if flag in shown
         }
 
+    data.notes.extend(cautions(scored))
     listed = [[flag for flag in FLAGS if flag in own] if own else [] for own in flags]
     columns = {name: score.samples for name, score in scores.items()}
     output.write_samples(data, {**columns, "flags": listed})
-    output.write_report(data, scores, flags=listed)
+    output.write_report(Report([System(data, scores)], scored, data.notes, flags=listed))
     flagged = sum(map(bool, flags))
     if output.json:
-        entries = {name: score_entry(score) for name, score in scores.items()}
-        print_json(data, scores=entries, flagged=flagged, flags=findings)
+        print_json(data, scores=scored, flagged=flagged, flags=findings)
         return
-    print_scores(scores)
+    print_entries(scored)
     click.echo(f"\n{flagged:,} of {len(data):,} samples are flagged.\n")
     _print_findings(findings, list(scores))
     print_notes(data.notes)

@@ -82,7 +82,7 @@ def command(
     for name in chosen:
         columns[f"{name}_a"], columns[f"{name}_b"] = (each.scores[name].samples for each in systems)
     output.write_samples(replace(first, predictions=[]), columns)
-    output.write_page(Report(systems, compared, notes, slices))
+    output.write_report(Report(systems, compared, notes, slices))
     if output.json:
         counts = {"a": entries.counts_of(first), "b": entries.counts_of(second)}
         entries.print_document(scores=compared, **counts, notes=notes)

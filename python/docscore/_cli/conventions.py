@@ -12,8 +12,10 @@ from .._definition import Settings
 from .._files import Dataset
 from .._metric import Metric
 from .._metrics.anls import ANLS
+from .._report import Report, System
 from .._types import Floats
-from .output import Output, print_json, score_entry
+from .entries import cautions, score_entry
+from .output import Output, print_json
 from .terminal import print_notes, print_table, progress
 
 #: Each cause's name in the table, and what it means.
@@ -70,9 +72,12 @@ def show(data: Dataset, output: Output) -> None:
                 "causes": _causes(data, ANLS.conventions[name], standard.samples, departing),
             }
     output.write_samples(data, {name: score.samples for name, score in scores.items()})
-    output.write_report(data, {"anls": standard})
+    scored = {"anls": score_entry(standard)}
+    output.write_report(
+        Report([System(data, {"anls": standard})], scored, data.notes + cautions(scored))
+    )
     if output.json:
-        print_json(data, scores={"anls": score_entry(standard)}, conventions=entries)
+        print_json(data, scores=scored, conventions=entries)
     else:
         _print_entries(entries)
         print_notes(data.notes)

@@ -73,11 +73,13 @@ def format_interval(entry: Entry, sign: str = "") -> str:
     return " to ".join(format_value(end, entry, sign) for end in entry["interval"])
 
 
-def score_cells(entry: Entry) -> dict[str, str]:
+def _score_cells(entry: Entry) -> dict[str, str]:
     return {"value": format_value(entry["value"], entry), "95% interval": format_interval(entry)}
 
 
-def print_entries(entries: Mapping[str, Entry], cells: Callable[[Entry], dict[str, str]]) -> None:
+def print_entries(
+    entries: Mapping[str, Entry], cells: Callable[[Entry], dict[str, str]] = _score_cells
+) -> None:
     """The table of metrics, one for each field that they are sliced by, and their signatures."""
 
     def numbers(entry: Entry) -> list[str]:

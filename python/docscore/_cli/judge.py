@@ -14,8 +14,10 @@ import docscore as ds
 from .._files import Dataset, InputError
 from .._judge.outcome import CAUSES
 from .._judge.run import DEFAULT_CACHE
+from .._report import Report, System
+from .entries import cautions, print_entries, score_entry
 from .inputs import Source, input_arguments
-from .output import Output, output_options, print_json, print_scores, score_entry
+from .output import Output, output_options, print_json
 from .terminal import clip, print_notes, print_table, progress
 
 
@@ -80,17 +82,17 @@ def command(
     entry: dict[str, Any] = {"value": None, "n": 0, "signature": judgement.signature}
     if judged:
         entry = score_entry(judgement.score)
-        part = data._take(judged)
-        if judgement.unjudged:
-            left_out = f"Unjudged, and left out here: {judgement.unjudged:,}."
-            part = replace(part, notes=[*data.notes, left_out])
+        data.notes.extend(cautions({"judge": entry}))
+        left_out = [f"Unjudged, and left out here: {judgement.unjudged:,}."]
+        notes = data.notes + (left_out if judgement.unjudged else [])
+        system = System(data._take(judged), {"judge": judgement.score})
         remarks = [judgement.reasons[at] for at in judged]
-        output.write_report(part, {"judge": judgement.score}, remarks=remarks)
+        output.write_report(Report([system], {"judge": entry}, notes, remarks=remarks))
     if output.json:
         entry["details"] = {**entry.get("details", {}), **judgement.details}
         print_json(data, scores={"judge": {**entry, "unjudged": judgement.unjudged}})
     else:
-        _print(judgement, data)
+        _print(judgement, entry, data)
     if not judged:
         raise click.ClickException("no sample was judged")
 
@@ -137,10 +139,10 @@ def _judge(data: Dataset, settings: dict[str, Any]) -> ds.Judgement:
     )
 
 
-def _print(judgement: ds.Judgement, data: Dataset) -> None:
+def _print(judgement: ds.Judgement, entry: dict[str, Any], data: Dataset) -> None:
     details = judgement.details
-    if judgement.unjudged < len(judgement):
-        print_scores({"judge": judgement.score})
+    if entry["n"]:
+        print_entries({"judge": entry})
         click.echo()
     click.echo(
         f"Requests: {details['requests']:,}. From the cache: {details['cached']:,}. "

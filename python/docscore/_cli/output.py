@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,25 +11,15 @@ from typing import Any
 import click
 import numpy as np
 
-import docscore as ds
-
-from .._files import Dataset, InputError
-from .._report import Report, System
+from .._files import Dataset, InputError, pages
+from .._report import Report
 from . import entries, writers
-from .entries import score_entry
 from .inputs import Command
 from .terminal import progress
-
-__all__ = ["Output", "json_option", "output_options", "print_json", "print_scores", "score_entry"]
 
 
 def print_json(data: Dataset, **fields: Any) -> None:
     entries.print_document(**fields, **entries.counts_of(data), notes=data.notes)
-
-
-def print_scores(scores: Mapping[str, ds.Score]) -> None:
-    scored = {name: score_entry(score) for name, score in scores.items()}
-    entries.print_entries(scored, entries.score_cells)
 
 
 @dataclass(frozen=True)
@@ -52,21 +42,7 @@ class Output:
         with progress(f"Writing {self.samples}"):
             writers.write_rows(self.samples, {name: of for name, of in table.items() if of})
 
-    def write_report(
-        self,
-        data: Dataset,
-        scores: Mapping[str, ds.Score],
-        *,
-        flags: Sequence[Collection[str]] = (),
-        remarks: Sequence[str] = (),
-    ) -> None:
-        """Write one system's page. `flags` and `remarks` have an item per sample."""
-        if self.report is not None:
-            scored = {name: score_entry(score) for name, score in scores.items()}
-            system = System(data, scores)
-            self.write_page(Report([system], scored, data.notes, flags=flags, remarks=remarks))
-
-    def write_page(self, report: Report) -> None:
+    def write_report(self, report: Report) -> None:
         if self.report is None:
             return
         from .._report.page import render
@@ -113,5 +89,7 @@ def _check_destinations(paths: list[Path]) -> None:
     for path in paths:
         if not path.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        if given.count(path.resolve()) > 1:
+        target = path.resolve()
+        holders = target.parents if target.suffix.lower() in pages.SUFFIXES else ()
+        if given.count(target) > 1 or (target.exists() and set(given).intersection(holders)):
             raise InputError(f"will not overwrite {path}, which the command also reads or writes")

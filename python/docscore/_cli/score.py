@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-
 import click
 
 from .._report import Report, System
-from . import entries
+from . import conventions, entries
 from .inputs import Source, by_option, choose_metrics, input_arguments, metric_options
 from .output import Output, output_options, print_json
 from .slices import slices_of
@@ -43,7 +41,7 @@ def command(
     if convention == "all":
         if by or set(metrics) - {"anls"}:
             raise click.UsageError("--convention all shows anls alone, without --metric or --by.")
-        import_module("docscore._cli.conventions").show(source.load(), output)
+        conventions.show(source.load(), output)
         return
 
     data = source.load(*by)
@@ -57,9 +55,9 @@ def command(
         }
     data.notes.extend(entries.cautions(scored))
     output.write_samples(data, {name: score.samples for name, score in scores.items()})
-    output.write_page(Report([System(data, scores)], scored, data.notes, slices))
+    output.write_report(Report([System(data, scores)], scored, data.notes, slices))
     if output.json:
         print_json(data, scores=scored)
     else:
-        entries.print_entries(scored, entries.score_cells)
+        entries.print_entries(scored)
         print_notes(data.notes)

@@ -73,8 +73,9 @@ class Judgement:
         """The judged samples alone, for `interval`, `by` and `compare`."""
         if self.unjudged == len(self):
             raise ValueError("no sample was judged, so there is no score")
-        samples = self.samples
-        return Score(Metric(_JUDGE, self._settings), samples[~np.isnan(samples), np.newaxis])
+        left_out = tuple(at for at, verdict in enumerate(self.verdicts) if verdict is None)
+        counts = np.delete(self.samples, left_out)[:, np.newaxis]
+        return Score(Metric(_JUDGE, self._settings), counts, left_out)
 
     @property
     def signature(self) -> str:

@@ -27,8 +27,8 @@ def read_completion(completion: Any, prompt: Prompt) -> Outcome | None:
             content = "".join(part["text"] for part in content if part["type"] == "text")
         content, refusal = encodable(content), encodable(refusal)
         usage = completion.get("usage") or {}
-        tokens = [int(usage.get(key) or 0) for key in ("prompt_tokens", "completion_tokens")]
-    except (AttributeError, LookupError, TypeError, ValueError):
+        tokens = [_count(usage.get(key)) for key in ("prompt_tokens", "completion_tokens")]
+    except (AttributeError, LookupError, TypeError):
         return None
     if refusal or choice.get("finish_reason") == "content_filter":
         return Outcome(None, refusal or content, REFUSAL, *tokens)
@@ -36,6 +36,11 @@ def read_completion(completion: Any, prompt: Prompt) -> Outcome | None:
         return Outcome(None, content, CUT_OFF, *tokens)
     verdict, reason = read_verdict(content, prompt)
     return Outcome(verdict, reason, UNREADABLE if verdict is None else None, *tokens)
+
+
+def _count(tokens: Any) -> int:
+    """A count of tokens, or 0 for what is none: odd accounts must not cost a verdict."""
+    return int(match[1]) if (match := re.fullmatch(r"([0-9]{1,15})(\.0)?", str(tokens))) else 0
 
 
 def read_verdict(reply: str, prompt: Prompt) -> tuple[bool | None, str]:

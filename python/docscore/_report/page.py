@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._score import Score
-from .._table import METRICS
 from . import Report, System, Traits
 from .diffs import Differ, as_text
 
@@ -107,13 +106,12 @@ def _alternatives(value: Any, shape: str) -> list[str]:
 
 
 def _ignores_case(score: Score, traits: Traits) -> bool:
-    if traits.name not in METRICS:
-        return True
-    metric = score._metric
     upper, lower = "SOME OF THESE WORDS", "some of these words"
-    if traits.shape in ("list", "sequence"):
-        return metric.one([upper], [lower]) == metric.one([lower], [lower])
-    return metric.one(upper, lower) == metric.one(lower, lower)
+    pair = ([upper], [lower]) if traits.shape in ("list", "sequence") else (upper, lower)
+    try:
+        return score._metric.one(*pair) == score._metric.one(pair[1], pair[1])
+    except (TypeError, ValueError):  # a judge, or a reader of options: neither minds case
+        return True
 
 
 def _perfect(system: System, report: Report) -> list[bool]:
