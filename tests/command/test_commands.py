@@ -118,12 +118,19 @@ def test_an_interrupted_write_leaves_the_old_file(save):
         (["--samples", "x", "--report", "x"], "will not overwrite"),
         (["--report", "absent/x.html"], "no folder absent"),
         (["--samples", "x.xlsx"], "writes .csv or .jsonl"),
+        (["--samples", "x" * 300], "cannot write"),
         (["absent.json"], "absent.json: No such file"),
     ],
 )
 def test_unusable_paths_are_refused(arguments, message, rows, run):
     assert message in run.refusal("score", rows, *arguments)
     assert os.listdir() == [rows]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_a_link_to_itself_is_refused(save, run):
+    os.symlink("loop", "loop")
+    assert "loop: " in run.refusal("score", "loop", "--samples", "out.jsonl")
 
 
 def test_a_page_of_an_input_folder_is_not_overwritten(save, run):

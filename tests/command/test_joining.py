@@ -116,6 +116,11 @@ def test_a_metrics_complaint_names_the_line(save, run):
     assert "a.jsonl, line 2 (id 'y'): " in run.refusal("score", save("a.jsonl", rows))
 
 
+def test_a_complaint_about_a_prediction_names_its_own_file(save, run):
+    given = save("a.json", [GIVEN[0] | {"answer": {"text": "a"}}, *GIVEN[1:]])
+    assert "a.json (id '0'): the prediction" in run.refusal("score", given, save("t.json", TRUTH))
+
+
 def test_cells_take_the_shape_of_the_metric(save, run):
     save("a.csv", "prediction,reference\n\"['b', 'a']\",\"['a', 'b']\"\n")
     assert run.score("a.csv", "--metric", "anlsl")["value"] == 1

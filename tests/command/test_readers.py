@@ -113,6 +113,7 @@ REFUSED = {
     "twice.csv": ("id,prediction,prediction,answer\n1,a,b,a\n", "two columns are named"),
     "joined.csv": (HEADER + "1,a,a\n" + HEADER + "2,b,b\n", "line 3: the header stands here again"),
     "list.csv": (HEADER + "1,a,['a']\n2,b,['b\n", "line 3: the references"),
+    "numpy.csv": (HEADER + "1,a,[np.str_('a')]\n", "line 2: the references"),
     "legacy.csv": ((HEADER + "1,a,a\n2,é,é\n").encode("cp1252"), "line 3: not utf-8.*--encoding"),
     "unknown.csv": ("x;y\n1;2\n", "--prediction FIELD .its fields are 'x', 'y'"),
     "two.csv": ("output,response,answer\na,b,a\n", "any of 'output', 'response'.*--prediction"),
@@ -284,6 +285,23 @@ def test_lists_spelled_in_only_some_json_rows_are_pointed_out(save):
     data = ds.load(save("a.jsonl", rows))
     assert data.references == ["a", "['a', 'b']"]
     assert "line 2: a reference that looks like a list is text" in data.notes[0]
+
+
+@pytest.mark.parametrize(("first", "second"), [("['a']", ["7"]), ("a", "[7]")])
+def test_a_bracketed_number_is_a_list_only_among_lists(first, second, save):
+    assert ds.load(save("a.csv", f"{HEADER}1,a,{first}\n2,7,[7]\n")).references[1] == second
+
+
+def test_predictions_that_all_spell_lists_are_pointed_out(save):
+    [note] = ds.load(save("a.csv", f"{HEADER}1,['a'],['a']\n")).notes
+    assert "Every prediction spells a list" in note
+
+
+def test_a_parquet_struct_is_not_an_image_for_its_fields_name(save):
+    columns = {"prediction": ["a"], "gold": ["a"], "meta": [{"is_binary": True}]}
+    assert ds.load(save("a.parquet", parquet(columns)), fields=["meta.is_binary"]).fields == {
+        "meta.is_binary": [True]
+    }
 
 
 def test_folders_are_paired_by_name(save):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,14 +83,14 @@ def _check_destinations(paths: list[Path]) -> None:
     """Refuse, before any work is done, a file that cannot be written or that the command needs."""
     context = click.get_current_context()
     given = [
-        Path(context.params[parameter.name]).resolve()
+        writers.real(context.params[parameter.name])
         for parameter in context.command.params
         if isinstance(parameter.type, click.Path) and context.params.get(parameter.name or "")
     ]
     for path in paths:
-        if not path.parent.is_dir():
+        if not os.path.isdir(path.parent):
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        target = path.resolve()
+        target = writers.real(path)
         holders = target.parents if target.suffix.lower() in pages.SUFFIXES else ()
-        if given.count(target) > 1 or (target.exists() and set(given).intersection(holders)):
+        if given.count(target) > 1 or (os.path.exists(target) and set(given).intersection(holders)):
             raise InputError(f"will not overwrite {path}, which the command also reads or writes")

@@ -14,6 +14,10 @@ from typing import IO, Any
 from .._files import InputError
 
 
+def real(path: str | Path) -> Path:
+    return Path(os.path.realpath(path))  # Path.resolve raises RuntimeError on a loop of links
+
+
 @contextmanager
 def replacing(path: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
     """Write beside `path`, and move the result there once it is complete."""
@@ -27,7 +31,7 @@ def replacing(path: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
             with opened(path, "w") as file:
                 yield file
             return
-        target = path.resolve()
+        target = real(path)
         draft = target.with_name(f".docscore-{os.urandom(8).hex()}.tmp")
         try:
             with opened(draft, "x") as file:

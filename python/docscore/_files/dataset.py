@@ -127,9 +127,13 @@ class Dataset:
         except InputError:
             raise
         except (TypeError, ValueError) as error:
-            match = re.match(r"sample (\d+): (.*)", str(error), re.DOTALL)
-            message = f"{self._where(int(match[1]))}: {match[2]}" if match else str(error)
-            raise InputError(message) from error
+            if not (match := re.match(r"sample (\d+): (.*)", str(error), re.DOTALL)):
+                raise InputError(str(error)) from error
+            sample, cause = int(match[1]), match[2]
+            where = self._where(sample)
+            if len(self._sources) > 1 and re.match("(each item of )?the prediction", cause):
+                where = f"{self._sources[0]} (id {self.ids[sample]!r})"
+            raise InputError(f"{where}: {cause}") from error
 
     def _take(self, samples: Sequence[int]) -> Dataset:
         def pick(column: list[Any]) -> list[Any]:

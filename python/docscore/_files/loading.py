@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 from . import fields as usual
-from . import harness, roles
+from . import harness, roles, spelled
 from .dataset import Dataset
 from .join import Join
 from .read import EncodingError, read
@@ -119,6 +119,8 @@ def _assemble(
     notes += dict.fromkeys(given.notes + truth.notes)
     if empty:
         notes.append(f"{counted(empty, 'empty prediction')}, scored as empty text.")
+    if all(type(text) is str and spelled.opens_list(text) for text in predictions):
+        notes.append("Every prediction spells a list, which only metrics of lists read as one.")
     if blank:
         notes.append(f"{counted(len(blank), 'blank reference')}, taken as empty.")
     return Dataset(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from itertools import islice
 from typing import IO, Any
@@ -19,7 +20,7 @@ def read(file: IO[bytes], source: str, wanted: Collection[str]) -> Table:
     table.names = [
         column.name
         for column in parquet.schema_arrow
-        if "binary" not in str(column.type) or key(column.name) in TEXT_KEYS
+        if not re.search(r"binary(?!\w*:)", str(column.type)) or key(column.name) in TEXT_KEYS
     ]
     table.places.extend(range(1, parquet.metadata.num_rows + 1))
     kept = [name for name in table.names if key(name) in wanted]

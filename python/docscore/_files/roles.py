@@ -50,7 +50,9 @@ def references(table: Table, name: str | None, taken: str | None) -> list[Any]:
     if known and known.spells_lists:
         held_back = all(cell == "None" for cell in column)
         column = [] if held_back else _with_lists_parsed(table, column, numbers=True)
-    elif table.flat or len(opened := _opening_lists(column)) == len(column):
+    elif (opened := _opening_lists(column)) and all(str(cell)[:1] == "[" for cell in column):
+        column = _with_lists_parsed(table, column, numbers=True)  # among lists, [7] is one too
+    elif table.flat:
         column = _with_lists_parsed(table, column, numbers=False)
     elif opened:
         table.notes.append(
@@ -89,9 +91,8 @@ def _as_text(column: list[Any]) -> list[Any]:
 
 
 def _opening_lists(column: list[Any]) -> list[int]:
-    return [
-        row for row, cell in enumerate(column) if type(cell) is str and spelled.opens_list(cell)
-    ]
+    bracketed = (row for row, cell in enumerate(column) if type(cell) is str and "[" in cell)
+    return [row for row in bracketed if spelled.opens_list(column[row])]
 
 
 def _with_lists_parsed(table: Table, column: list[Any], *, numbers: bool) -> list[Any]:

@@ -11,10 +11,11 @@ _QUOTED = r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*\""""
 _ITEM = re.compile(rf"{_QUOTED}|-?\d+(?:\.\d+)?(?![\d.])", re.DOTALL)
 # numpy leaves out the commas, and ast.literal_eval would then run the items together.
 _LIST = re.compile(rf"\s*\[\s*(?:(?:{_ITEM.pattern})(?:\s*,\s*|\s+|(?=\])))*\]\s*", re.DOTALL)
+_OPENING = re.compile(r"""\[\s*(np\.str_\()?['"]""")
 
 
 def opens_list(text: str) -> bool:
-    return text.startswith(("['", '["'))
+    return _OPENING.match(text) is not None
 
 
 def parse(text: str, *, numbers: bool) -> list[str] | None:
