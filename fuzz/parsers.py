@@ -6,6 +6,7 @@ import json
 import sys
 import tempfile
 import warnings
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -66,7 +67,8 @@ def files(data: bytes) -> None:
     suffix, metric = SUFFIXES[choice % 6], METRICS[choice // 6 % 5]
     if choice >= 240:
         return survives_writing(content.decode(errors="ignore").split("\f"), SUFFIXES[choice % 4])
-    if not suffix:
+    # A container takes ten times as long as text, and would leave text no turns.
+    if not suffix and zlib.crc32(content) % 8 == 0:
         return survives_packing(atheris.FuzzedDataProvider(content), metric)
     paths = [save(f"{at}{suffix}", part) for at, part in enumerate(content.split(b"\f", 1))]
     with suppress(InputError):
