@@ -1,4 +1,5 @@
 import gc
+import random
 
 import docscore as ds
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from docscore._table import METRICS
 from hypothesis import given
 from hypothesis import strategies as st
+from strategies import ALPHABETS, misread, on_each_level
 
 STRINGS = [pa.string(), pa.large_string(), pa.string_view()]
 LISTS = [pa.list_, pa.large_list, pa.list_view, pa.large_list_view]
@@ -56,6 +58,45 @@ def test_every_metric_takes_a_text_as_equal_in_any_width(name, rows):
     expected = metric(predictions, references).samples.tolist()
     assert metric(pa.array(predictions), references).samples.tolist() == expected
     assert metric(predictions, pa.array(references)).samples.tolist() == expected
+
+
+@given(
+    st.integers(0, 2**32),
+    st.sampled_from(ALPHABETS[:-2]),
+    st.sampled_from([0.002, 0.03, 0.5]),
+    st.lists(
+        st.sampled_from(["nfkc", "nfc", "lower", "casefold", "collapse", "strip"]), max_size=3
+    ),
+)
+def test_texts_normalised_together_give_the_bits_of_lists(seed, odd, share, steps):
+    """Nothing may pass from a text to its neighbour in memory: no space, no combining mark."""
+    rng = random.Random(seed)
+
+    def text():
+        length = rng.choice([0, 1, 4, 5, 16, 1025, *rng.choices(range(100), k=20)])
+        alphabets = rng.choices([odd, "東京はガA1 "], [share, 1 - share], k=length)
+        return (
+            rng.choice(["", odd[-1]]) + "".join(map(rng.choice, alphabets)) + rng.choice(["", *odd])
+        )
+
+    references = [[text() for _ in range(rng.randint(1, 3))] for _ in range(60)]
+    found = [[misread(rng, item.upper(), odd, 0.05) for item in items] for items in references]
+    for metric, predictions in [(ds.anls, [items[-1] for items in found]), (ds.anlsl, found)]:
+
+        def scores(container, metric=metric, sides=(predictions, references)):
+            return metric(*map(container, sides), normalize=steps, threshold=0).samples.tolist()
+
+        assert on_each_level(lambda: scores(pa.array)) == scores(pl.Series) == scores(list)
+
+
+@pytest.mark.parametrize("alphabet", ["ab ", "東京 ", "ab " * 300 + "é", "東京" * 300 + "😀"])
+def test_views_in_any_order_and_over_many_buffers(alphabet):
+    rng = random.Random(0)
+    texts = ["".join(rng.choices(alphabet, k=rng.randrange(40))) for _ in range(5000)]
+    orders = [range(5000), range(0, 5000, 7), range(4999, -1, -1), rng.choices(range(5000), k=900)]
+    for order in map(list, orders):
+        column = pl.Series(texts).gather(order)
+        assert not ds.distances(column, pa.array([texts[at] for at in order])).any()
 
 
 @pytest.mark.parametrize(
@@ -161,6 +202,15 @@ def unchecked(offsets, data):
     return column
 
 
+def misplaced(text, start):
+    """Two views of `text`, the first of which begins at the wrong byte."""
+    _, views, contents = pa.array([text, text], pa.string_view()).buffers()
+    views = np.frombuffer(bytearray(views), np.uint32)
+    column = pa.Array.from_buffers(pa.string_view(), 2, [None, pa.py_buffer(views), contents])
+    views[3] = start
+    return column
+
+
 @pytest.mark.parametrize(
     ("name", "predictions", "references", "error", "message"),
     [
@@ -186,6 +236,16 @@ def unchecked(offsets, data):
         ("sequence_f1", pa.array([[2**63]], pa.list_(pa.uint64())), [[1]], TypeError, "0: .*64"),
         ("anls", unchecked([0, 1, 3], b"a\xe6\x9d"), ["a", "b"], ValueError, "1: .* UTF-8"),
         ("anls", unchecked([0, 1, 4], b"a\xed\xa0\x80"), ["a", "b"], ValueError, "1: .* UTF-8"),
+        ("cer", unchecked([0, 1, 3], "東".encode()), pa.array("ab"), ValueError, "0: .* UTF-8"),
+        ("cer", unchecked([0, 1, 3], b"a\xc1\xa1"), pa.array("ab"), ValueError, "1: .* UTF-8"),
+        ("cer", misplaced("東京都の区", 1), pa.array("ab"), ValueError, "0: .* UTF-8"),
+        (
+            "cer",
+            misplaced("a text in a buffer", 2**31),
+            pa.array("ab"),
+            ValueError,
+            "0: .* corrupt",
+        ),
         ("anls", unchecked([0, 9, 2], b"ab"), ["a", "b"], ValueError, "0: .* corrupt"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -24,6 +24,8 @@ def results(predictions, references):
     calls = [
         (ds.anls, predictions, alternatives),
         (ds.anls, pa.array(predictions), pa.array(alternatives)),
+        (ds.anls, *(pa.array(side[:220], pa.string_view()) for side in (predictions, references))),
+        (ds.anlsl, *(pa.array(side[:220]) for side in (alternatives, alternatives[1:]))),
         (ds.cer, pa.chunked_array([predictions], pa.string_view()), references),
         (ds.crr, predictions, references),
         (ds.wer, predictions, references),

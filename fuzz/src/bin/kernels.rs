@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::num::NonZero;
 
-use docscore_core::metrics::{Anls, Anlsl, Edits, Matching};
+use docscore_core::metrics::{Anls, Anlsl, Edits, Matching, SequenceF1, SequenceMatch};
 use docscore_core::{Batch, Bump, Edit, Level, Normalizer, Scorer, Text};
 
 /// First symbol and size: narrow, wide, and across the edges between widths.
@@ -57,8 +57,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         };
         let anlsl = Anlsl { pairs: anls(), matching: Matching::Optimal };
 
+        // Each symbol of the first pair as a line.
+        let [a, b] = &pairs[0];
+        let [x, y] = [a, b].map(|codes| codes.chunks(1).map(Text::Ucs4).collect::<Vec<_>>());
+        let (mut lines, common) = (Batch::default(), (a.len() + b.len() - naive(a, b, 2)) / 2);
+        lines.add(&x, &y);
+        let matching = SequenceMatch::Subsequence;
+        let order = SequenceF1 { normalizer: Normalizer::default(), matching, threshold: 1.0 };
+
         for scorer in scorers {
             let one = NonZero::new(1);
+            assert_eq!(scorer.score(&order, &lines, one).unwrap().counts[0], common as f64);
             assert_eq!(scorer.score(&Edits::default(), &batch, one).unwrap().counts, distances);
             assert_eq!(scorer.score(&anls(), &batch, one).unwrap().counts, scores);
             if let [[a, x], [b, y]] = few[..] {

@@ -11,6 +11,9 @@ use pyo3::ffi::{self, PyObject};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
+pub use self::stretch::{Room, Stretch};
+use crate::utf8::Decoder;
+
 /// Whether a string has its buffer yet. Before Python 3.12, old extensions could leave it without.
 ///
 /// # Safety
@@ -55,7 +58,7 @@ pub fn text<'a>(string: &'a Bound<PyString>) -> PyResult<Text<'a>> {
 /// Samples that keep their strings alive, whatever other threads do to the lists they came from.
 #[derive(Default)]
 pub struct Held<'a> {
-    /// Some of its texts point into `strings` and `arena`, so all leave only by `samples`.
+    /// Some of its texts point into `strings`, `arena` and `decoded`, so all leave only by `samples`.
     batch: Batch<'a>,
     /// Each is an owned reference.
     strings: Vec<*mut PyObject>,
@@ -63,6 +66,8 @@ pub struct Held<'a> {
     coming: Vec<*mut PyObject>,
     size: usize,
     arena: Bump,
+    /// The decoded predictions and references of Arrow's stretches.
+    decoded: [Decoder; 2],
 }
 
 /// # Safety
@@ -128,6 +133,7 @@ impl<'a> Held<'a> {
         // SAFETY: this thread is attached, and each reference is given up once.
         self.strings.drain(..).for_each(|string| unsafe { ffi::Py_DECREF(string) });
         self.arena.reset();
+        self.decoded.iter_mut().for_each(Decoder::clear);
     }
 }
 
@@ -148,6 +154,10 @@ impl Block for Held<'_> {
     #[inline(always)]
     fn samples(&self) -> Samples<'_> {
         self.batch.samples()
+    }
+
+    fn joined(&self) -> [&[u16]; 2] {
+        self.decoded.each_ref().map(Decoder::codes)
     }
 
     fn coming(&self) -> &[*const u8] {

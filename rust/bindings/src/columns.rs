@@ -3,7 +3,6 @@
 mod arrow;
 mod capsule;
 mod layout;
-mod utf8;
 
 use std::time::{Duration, Instant};
 

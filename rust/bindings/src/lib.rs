@@ -7,6 +7,7 @@ mod nested;
 mod runtime;
 mod settings;
 mod text;
+mod utf8;
 
 #[pyo3::pymodule]
 mod _native {

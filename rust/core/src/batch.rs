@@ -93,7 +93,7 @@ impl<'a> Samples<'a> {
 
     /// The number of texts plus the number of their characters.
     pub(crate) fn size(self) -> usize {
-        self.texts().iter().map(|text| text.len() + 1).sum()
+        size_of_texts(self.texts())
     }
 
     #[inline(always)]
@@ -102,17 +102,21 @@ impl<'a> Samples<'a> {
         Self { start, ends: &self.ends[range], ..self }
     }
 
-    /// How many samples it takes to pass about `size` characters.
-    pub(crate) fn reaching(self, size: usize) -> usize {
-        let mut total = 0;
-        let passing = self.texts().iter().position(|text| {
+    /// How many samples it takes to pass a [`Self::size`], and their own.
+    pub(crate) fn reaching(self, size: usize) -> (usize, usize) {
+        let (texts, mut total) = (self.texts(), 0);
+        let passing = texts.iter().position(|text| {
             total += text.len() + 1;
             total > size
         });
-        passing.map_or(self.len(), |at| {
-            self.ends.partition_point(|ends| ends[1] <= self.start + at) + 1
-        })
+        let Some(at) = passing else { return (self.len(), total) };
+        let last = self.ends.partition_point(|ends| ends[1] <= self.start + at);
+        (last + 1, total + size_of_texts(&texts[at + 1..self.ends[last][1] - self.start]))
     }
+}
+
+fn size_of_texts(texts: &[Text]) -> usize {
+    texts.iter().map(|text| text.len() + 1).sum()
 }
 
 impl<'a> Iterator for Samples<'a> {

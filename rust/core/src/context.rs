@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use crate::cpu::{dispatch, prefetch};
 use crate::edit::Engine;
-use crate::normalize::Buffers;
+use crate::normalize::{Buffers, Joined};
 use crate::{Interrupted, Level, Normalizer, Run, Text, Unit};
 
 /// One thread's kernels and working memory, lent for a few samples.
@@ -15,6 +15,7 @@ pub struct Context<'a> {
     pub(crate) engine: &'a mut Engine,
     pub(crate) buffers: &'a mut Buffers,
     pub(crate) coming: Coming<'a>,
+    pub(crate) joined: Option<&'a mut Joined<'a>>,
 }
 
 /// Where the next block's predictions and references lie. Fetching a sample's worth with each

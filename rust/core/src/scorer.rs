@@ -85,6 +85,7 @@ impl Scorer {
             engine: &mut self.engine,
             buffers: &mut self.buffers,
             coming: Default::default(),
+            joined: None,
         }
     }
 

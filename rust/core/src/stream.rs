@@ -15,11 +15,14 @@ use std::thread::{self, Scope};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
 use crate::context::Coming;
+use crate::normalize::Joined;
 use crate::watch::PATIENCE;
 use crate::{Batch, Error, Interrupted, Metric, Samples, Scorer, Shape};
 
-/// The characters after which a job takes no further sample.
-const JOB_SIZE: usize = 1 << 13;
+/// The work, in about nanoseconds, after which a job that threads share takes no further sample.
+const JOB_WORK: f64 = 32_000.0;
+/// The characters of a job where one thread has nothing to balance. They bound its memory.
+const LONE_JOB_SIZE: usize = 1 << 18;
 /// The work, in about nanoseconds, that pays for starting a thread.
 const WORK_PER_THREAD: f64 = 200_000.0;
 /// The jobs left waiting for each other thread while the next block is fetched.
@@ -32,6 +35,12 @@ pub trait Block: Send + Sync {
     /// The number of texts plus the number of their characters.
     fn size(&self) -> usize {
         self.samples().size()
+    }
+
+    /// Memory in which two-byte predictions, and references, lie back to back.
+    #[doc(hidden)]
+    fn joined(&self) -> [&[u16]; 2] {
+        [&[]; 2]
     }
 
     /// Addresses in the next block that are worth fetching meanwhile. They are never read.
@@ -77,19 +86,21 @@ struct Job<'a, B> {
 
 impl<'a, B: Block> Job<'a, B> {
     /// Cuts a block into jobs, the heaviest first, each with its part of `counts`.
-    fn cut(block: &Arc<B>, width: usize, job_size: usize, counts: &mut &'a mut [f64]) -> Vec<Self> {
-        let (samples, mut start, mut jobs) = (block.samples(), 0, Vec::new());
-        let is_light = block.size() <= (4 * JOB_SIZE).min(32 * samples.texts().len());
+    fn cut(block: &Arc<B>, width: usize, is_alone: bool, counts: &mut &'a mut [f64]) -> Vec<Self> {
+        let work_per_character =
+            |size: usize, count: usize| 1.0 + size as f64 / count as f64 / 1024.0;
+        let (samples, mut left, mut start, mut jobs) =
+            (block.samples(), block.size(), 0, Vec::new());
+        let most = match is_alone {
+            true => LONE_JOB_SIZE,
+            false => (JOB_WORK / work_per_character(left, samples.len())) as usize,
+        };
         while start < samples.len() {
-            let count = if is_light {
-                samples.len()
-            } else {
-                samples.slice(start..samples.len()).reaching(job_size)
-            };
-            let range = start..start + count;
-            let size =
-                if is_light { block.size() } else { samples.slice(range.clone()).size() } as f64;
-            let work = size * (1.0 + size / count as f64 / 1024.0);
+            let rest = samples.slice(start..samples.len());
+            let (count, size) = if left <= most { (rest.len(), left) } else { rest.reaching(most) };
+            let (range, work) =
+                (start..start + count, size as f64 * work_per_character(size, count));
+            left = left.saturating_sub(size);
             let counts = counts.split_off_mut(..count * width).expect("a place for each sample");
             jobs.push(Self { block: Arc::clone(block), range, counts, work });
             start += count;
@@ -101,6 +112,7 @@ impl<'a, B: Block> Job<'a, B> {
     fn run(self, scorer: &mut Scorer, metric: &dyn Metric) -> Result<(), Interrupted> {
         let (samples, mut cx) = (self.block.samples(), scorer.resume());
         cx.coming = Coming(self.block.coming().get(2 * self.range.start..).unwrap_or(&[]));
+        cx.joined = Joined::new(self.block.joined(), cx.arena);
         metric.count_all(&mut cx, samples.slice(self.range), self.counts)
     }
 }
@@ -145,9 +157,8 @@ impl<'env, B: Block + 'env> Crew<'_, 'env, B> {
         mut counts: &'env mut [f64],
     ) -> Result<(), S::Error> {
         let (all, mut done) = (counts.len() / self.metric.width(), 0);
-        // One thread has nothing to balance. Lists stay in small jobs: their pairs take memory.
-        let is_alone = self.workers == NonZero::new(1) && self.metric.shape() == Shape::Page;
-        let job_size = if is_alone { 32 * JOB_SIZE } else { JOB_SIZE };
+        // Lists stay in small jobs: their pairs take memory.
+        let is_alone = self.workers == NonZero::new(1) && self.metric.shape() != Shape::List;
         while let Some(block) = source.fetch()? {
             blocks.push_back(Arc::new(block));
             let block = &blocks[blocks.len() - 1];
@@ -155,7 +166,7 @@ impl<'env, B: Block + 'env> Crew<'_, 'env, B> {
             {
                 return Err(Error::Sample { index: done + index, problem }.into());
             }
-            let jobs = Job::cut(block, self.metric.width(), job_size, &mut counts);
+            let jobs = Job::cut(block, self.metric.width(), is_alone, &mut counts);
             let blocks_left = (all - done) as f64 / block.samples().len() as f64;
             let paid_for = jobs.iter().map(|job| job.work).sum::<f64>() / WORK_PER_THREAD;
             let wanted = paid_for.min(jobs.len() as f64) * blocks_left;

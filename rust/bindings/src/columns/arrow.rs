@@ -8,10 +8,10 @@ use docscore_core::{MAX_TEXT, Problem, Shape, Text};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::layout::{Array, Stretch, Value};
-use super::utf8::Decoder;
+use super::layout::{Array, Value};
 use super::{Side, refuse};
-use crate::borrow::Held;
+use crate::borrow::{Held, Room, Stretch};
+use crate::utf8::Decoder;
 
 pub struct Rows<'a> {
     chunks: slice::Iter<'a, ArrayData>,
@@ -19,18 +19,11 @@ pub struct Rows<'a> {
     chunk: Option<Array<'a>>,
     rows: Range<usize>,
     decoder: Decoder,
-    found: Stretch<'a>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(chunks: &'a [ArrayData]) -> Self {
-        Self {
-            chunks: chunks.iter(),
-            chunk: None,
-            rows: 0..0,
-            decoder: Decoder::default(),
-            found: Stretch::default(),
-        }
+        Self { chunks: chunks.iter(), chunk: None, rows: 0..0, decoder: Decoder::default() }
     }
 
     /// Adds the next row, which is `side` of sample `index`.
@@ -67,7 +60,7 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// Adds up to `most` samples at once, if both sides of all are plain ASCII. Returns how many.
+    /// Adds up to `most` samples at once, if both sides of all are plain. Returns how many.
     #[inline(never)]
     pub fn fill(
         mut both: [&mut Self; 2],
@@ -76,35 +69,24 @@ impl<'a> Rows<'a> {
         held: &mut Held<'a>,
     ) -> usize {
         let count = both.iter().fold(most, |count, rows| count.min(rows.rows.len()));
-        for (Self { chunk, rows, found, .. }, side) in
-            both.iter_mut().map(|rows| &mut **rows).zip(sides)
-        {
-            let fits = |chunk: &&Array| {
-                if chunk.holds_lists() { side.takes_list() } else { side.takes_text() }
-            };
-            let rows = rows.start..rows.start + count;
-            if chunk.as_ref().filter(fits).and_then(|chunk| chunk.find_ascii(rows, found)).is_none()
-            {
-                return 0;
-            }
-        }
-        let [predictions, references] = both.map(|rows| {
-            rows.rows.start += count;
-            &rows.found
+        let [predictions, references] = &mut both;
+        let filled = held.push_stretches(|[left, right]| {
+            Some([
+                predictions.stretch(sides[0], count, left)?,
+                references.stretch(sides[1], count, right)?,
+            ])
         });
-        if !sides[0].takes_list() {
-            held.push_stretch(&predictions.texts, &references.texts, &references.ends);
-            return count;
-        }
-        let mut starts = [0, 0];
-        for (&middle, &end) in predictions.ends.iter().zip(&references.ends) {
-            predictions.texts[starts[0]..middle].iter().for_each(|&text| held.push_text(text));
-            held.end_prediction();
-            references.texts[starts[1]..end].iter().for_each(|&text| held.push_text(text));
-            held.end_sample();
-            starts = [middle, end];
-        }
+        let count = filled.map_or(0, |()| count);
+        both.into_iter().for_each(|rows| rows.rows.start += count);
         count
+    }
+
+    fn stretch<'b>(&mut self, side: Side, count: usize, room: Room<'b, 'a>) -> Option<Stretch<'b>> {
+        let fits = |chunk: &&Array| {
+            if chunk.holds_lists() { side.takes_list() } else { side.takes_text() }
+        };
+        let rows = self.rows.start..self.rows.start + count;
+        self.chunk.as_ref().filter(fits)?.stretch(rows, room, &mut self.decoder)
     }
 
     #[cold]

@@ -1,14 +1,12 @@
 //! Where each of Arrow's layouts keeps its values. No offset or key is trusted.
 
-mod ascii;
+mod plain;
 
 use std::ops::Range;
 
 use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer};
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
-
-pub use ascii::Stretch;
 
 /// The most bytes of a string that its view holds itself.
 const INLINE: usize = 12;

@@ -3,36 +3,45 @@
 //! ASCII, kana and Han go a vector at a time. Any other character is looked up: usually the steps
 //! turn it into one character whatever its neighbours are. If not, the pass gives up.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::hint::select_unpredictable;
 
 use bumpalo::Bump;
 
-use super::steps::{SIGMA, Step, combining_class};
+use super::steps::Step;
+use super::table::Table;
 use crate::Text;
 use crate::cpu::{Bits, Cpu, Vector, Words, kernel, mask_of_first};
 use crate::edit::Short;
-use crate::text::{Symbol, is_space, trim, with_symbols};
-use crate::watch::Watch;
-
-/// The characters that are looked up: the first two planes.
-const TABLE: usize = 0x2_0000;
-/// An entry is zero until first needed. Then it is this bit, with the result in the bits below and
-/// its combining class in those above.
-const KNOWN: u32 = 1 << 23;
-const DEPENDS_ON_NEIGHBOURS: u32 = u32::MAX;
+use crate::text::{Symbol, trim, with_symbols};
 
 const CASE_BITS: Words = [0x2020_2020_2020_2020; _];
 
 pub struct Quick {
-    steps: Vec<Step>,
     trims: bool,
     collapses: bool,
-    /// Whether the full-width marks and digits change.
-    compatibility: bool,
+    rules: Rules,
+    table: Table,
+}
+
+/// What a vector does. A loop takes a copy, so that its constants stay in registers.
+#[derive(Clone, Copy)]
+struct Rules {
+    /// The part of ASCII that changes at most in case.
+    ascii: [u8; 2],
+    /// Katakana, Han and the full-width marks and digits, as far as they do not change.
+    wide: [[u16; 2]; 2],
     /// In each byte, the bit that tells a small letter from a capital: if case changes at all, and
     /// if it changes to upper.
     case_bits: [Words; 2],
-    entries: Box<[AtomicU32]>,
+}
+
+/// Symbols changed one for one. Each mask has a bit for each vector, modulo 64.
+pub struct Mapped<'a, T> {
+    pub symbols: &'a mut [T],
+    /// A symbol's result depends on its neighbours.
+    pub failed: u64,
+    /// A space is yet to be dropped.
+    pub doubled: u64,
 }
 
 impl Quick {
@@ -42,24 +51,27 @@ impl Quick {
         let known =
             |step: &Step| matches!(step, Strip | Collapse | Lower | Upper | Casefold | Nfc | Nfkc);
         let steps: Vec<Step> = steps.iter().copied().take_while(known).collect();
-        (!steps.is_empty()).then(|| Self {
-            trims: steps.contains(&Strip) || steps.contains(&Collapse),
-            collapses: steps.contains(&Collapse),
-            compatibility: steps.contains(&Nfkc),
+        let collapses = steps.contains(&Collapse);
+        let rules = Rules {
+            ascii: [if collapses { b' ' } else { 0 }, b'~'],
+            wide: match steps.contains(&Nfkc) {
+                true => [[0x30A1, 0x30FE], [0x3400, 0xA63F]],
+                false => [[0x30A0, 0xA63F], [0xFF01, 0xFF20]],
+            },
             case_bits: match steps.iter().rfind(|step| matches!(step, Lower | Upper | Casefold)) {
                 Some(Upper) => [CASE_BITS, CASE_BITS],
                 Some(_) => [CASE_BITS, Words::default()],
                 None => Default::default(),
             },
-            entries: bytemuck::zeroed_slice_box(TABLE),
-            steps,
-        })
+        };
+        let trims = collapses || steps.contains(&Strip);
+        (!steps.is_empty()).then(|| Self { trims, collapses, rules, table: Table::new(steps) })
     }
 
     /// How many steps it stands for.
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.steps.len()
+        self.table.steps.len()
     }
 
     /// Whether two texts differ only in the case of ASCII letters, and the steps remove that.
@@ -70,8 +82,9 @@ impl Quick {
         }
         macro_rules! alike {
             ($load:ident) => {
-                self.change_case::<C, u8>(cpu, cpu.$load(a))
-                    .equal::<u8>(self.change_case::<C, u8>(cpu, cpu.$load(b)))
+                self.rules
+                    .change_case::<C, u8>(cpu, cpu.$load(a))
+                    .equal::<u8>(self.rules.change_case::<C, u8>(cpu, cpu.$load(b)))
                     .mask()
                     == u32::MAX
             };
@@ -97,7 +110,7 @@ impl Quick {
         let untidy = spaces & (spaces >> 1 | !(real >> 1) | 1);
         let unprintable = vector.within(b' ', b'~').mask() ^ real;
         (untidy | unprintable == 0)
-            .then_some(Short { vector: self.change_case::<C, u8>(cpu, vector), length })
+            .then_some(Short { vector: self.rules.change_case::<C, u8>(cpu, vector), length })
     }
 
     #[inline(always)]
@@ -117,23 +130,29 @@ impl Quick {
         symbols: &'a [T],
         arena: &'a Bump,
     ) -> Option<&'a [T]> {
-        let symbols = if self.trims { trim(symbols) } else { symbols };
+        let symbols = self.trim(symbols);
         if self.leaves_alone(cpu, symbols) {
             return Some(symbols);
         }
         kernel!(cpu, self.rewrite(cpu, symbols, arena))
     }
 
+    #[inline(always)]
+    pub fn trim<'a, T: Symbol>(&self, symbols: &'a [T]) -> &'a [T] {
+        if self.trims { trim(symbols) } else { symbols }
+    }
+
     /// Whether a text has no capital to change, no space to collapse and nothing to look up. That
     /// is usual for Chinese and Japanese, and for any page under NFC alone.
     #[inline(always)]
     fn leaves_alone<C: Cpu, T: Symbol>(&self, cpu: C, symbols: &[T]) -> bool {
-        let space = cpu.splat(T::truncate(if self.collapses { 0x20 } else { 0x7F }));
+        let (rules, space) = (self.rules, if self.collapses { 0x20 } else { 0x7F });
+        let space = cpu.splat(T::truncate(space));
         macro_rules! unchanged {
             ($vector:expr) => {{
                 let vector = $vector;
-                let same = self.change_case::<C, T>(cpu, vector).equal::<T>(vector);
-                same.and(self.plain::<C, T>(vector)).without(vector.equal::<T>(space)).mask()
+                let same = rules.change_case::<C, T>(cpu, vector).equal::<T>(vector);
+                same.and(rules.plain::<C, T>(vector)).without(vector.equal::<T>(space)).mask()
             }};
         }
         let Some(last) = symbols.len().checked_sub(T::PER_VECTOR) else {
@@ -154,58 +173,97 @@ impl Quick {
         symbols: &[T],
         arena: &'a Bump,
     ) -> Option<&'a [T]> {
-        let (mut mark, mut after_space, mut doubled, mut failed) = ((0, 0), 0, 0, false);
-        let out = arena.alloc_slice_fill_with(
-            symbols.len().div_ceil(T::PER_VECTOR),
-            #[inline(always)]
-            |at| {
-                let rest = &symbols[at * T::PER_VECTOR..];
-                let vector = cpu.load_first(rest);
-                let odd = mask_of_first::<T>(rest.len()) & !self.plain::<C, T>(vector).mask();
-                let mut vector = self.change_case::<C, T>(cpu, vector);
-                if odd != 0 {
-                    let mut words = vector.to_words();
-                    failed |= self
-                        .look_up::<T>(
-                            bytemuck::cast_slice_mut(&mut words),
-                            odd,
-                            at * T::PER_VECTOR,
-                            &mut mark,
-                        )
-                        .is_none();
-                    vector = cpu.words(&words);
-                }
-                let spaces = u64::from(vector.equal::<T>(cpu.splat(T::truncate(0x20))).mask());
-                doubled |= spaces & (spaces << size_of::<T>() | after_space);
-                after_space = spaces >> 31;
-                vector.to_words()
-            },
-        );
-        let out = &mut bytemuck::cast_slice_mut(out)[..symbols.len()];
-        let length =
-            if self.collapses && doubled != 0 { drop_repeated_spaces(out) } else { out.len() };
-        (!failed).then_some(&out[..length])
+        let Mapped { symbols, failed, doubled } = self.map(cpu, symbols, arena);
+        let length = if doubled != 0 { drop_repeated_spaces(symbols) } else { symbols.len() };
+        (failed == 0).then_some(&symbols[..length])
     }
 
+    /// Changes each symbol on its own.
+    #[inline(always)]
+    pub fn map<'a, C: Cpu, T: Symbol>(
+        &self,
+        cpu: C,
+        symbols: &[T],
+        arena: &'a Bump,
+    ) -> Mapped<'a, T> {
+        let (rules, space) = (self.rules, cpu.splat(T::truncate(0x20)));
+        let (mut bit, mut after_space, mut doubled, mut odd) = (1u64, 0, 0, 0);
+        let mut whole = symbols.chunks_exact(T::PER_VECTOR);
+        let last = whole.remainder();
+        let vectors = arena.alloc_slice_fill_with(
+            symbols.len().div_ceil(T::PER_VECTOR),
+            #[inline(always)]
+            |_| {
+                let (vector, padding) = match whole.next() {
+                    Some(chunk) => (cpu.load(chunk), 0),
+                    None => (cpu.load_padded(last), !mask_of_first::<T>(last.len())),
+                };
+                let plain = rules.plain::<C, T>(vector).mask() | padding;
+                let spaces = vector.equal::<T>(space).mask();
+                let repeated = spaces & (spaces << size_of::<T>() | after_space);
+                odd |= select_unpredictable(plain != u32::MAX, bit, 0);
+                doubled |= select_unpredictable(repeated != 0, bit, 0);
+                (bit, after_space) = (bit.rotate_left(1), spaces >> 31);
+                rules.change_case::<C, T>(cpu, vector).to_words()
+            },
+        );
+        let symbols = &mut bytemuck::cast_slice_mut(vectors)[..symbols.len()];
+        let mut mapped = Mapped { symbols, failed: 0, doubled };
+        if odd != 0 {
+            self.look_up(cpu, &mut mapped, odd);
+        }
+        Mapped { doubled: if self.collapses { mapped.doubled } else { 0 }, ..mapped }
+    }
+
+    /// Changes the symbols that are not plain, in the vectors that `odd` marks.
+    #[inline(always)]
+    fn look_up<C: Cpu, T: Symbol>(&self, cpu: C, mapped: &mut Mapped<T>, odd: u64) {
+        let (rules, Mapped { symbols, failed, doubled }) = (self.rules, mapped);
+        // The end and the combining class of the last symbol that was looked up.
+        let mut mark = (0, 0);
+        for first in (0..symbols.len()).step_by(64 * T::PER_VECTOR) {
+            for vector in set_bits(odd) {
+                let start = first + vector * T::PER_VECTOR;
+                let Some(rest) = symbols.get(start..) else { return };
+                let plain = rules.plain::<C, T>(cpu.load_first(rest)).mask();
+                // One bit of each symbol is enough.
+                let real = mask_of_first::<T>(rest.len()) & (u32::MAX / mask_of_first::<T>(1));
+                for byte in set_bits((real & !plain).into()) {
+                    let at = start + byte / size_of::<T>();
+                    let found = self.table.get(symbols[at].index());
+                    let (code, class) = found.unwrap_or_default();
+                    let (end, before) = std::mem::replace(&mut mark, (at + 1, class));
+                    symbols[at] = T::truncate(code);
+                    // Marks out of their canonical order would have to be sorted.
+                    let disordered = end == at && (1..before).contains(&class);
+                    if found.is_none() || code != symbols[at].into() || disordered {
+                        *failed |= 1 << vector;
+                    } else if code == 0x20 {
+                        let is_space = |at| symbols.get(at) == Some(&T::truncate(0x20));
+                        let repeats = is_space(at.wrapping_sub(1)) | is_space(at + 1);
+                        *doubled |= u64::from(repeats) << vector;
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Rules {
     /// Marks the symbols that no step changes, but for the case of ASCII letters.
     #[inline(always)]
     fn plain<C: Cpu, T: Symbol>(&self, vector: C::Vector) -> C::Vector {
         macro_rules! within {
-            ($first:expr, $last:expr) => {
-                vector.within(T::truncate($first), T::truncate($last))
+            ($range:expr) => {
+                vector.within(T::truncate($range[0].into()), T::truncate($range[1].into()))
             };
         }
-        let ascii = within!(if self.collapses { 0x20 } else { 0 }, 0x7E);
+        let ascii = within!(self.ascii);
         if size_of::<T>() == 1 {
             return ascii;
         }
-        let marks_and_hiragana = within!(0x3001, 0x3029).or(within!(0x3041, 0x3096));
-        let rest = if self.compatibility {
-            within!(0x30A1, 0x30FE).or(within!(0x3400, 0xA63F))
-        } else {
-            within!(0x30A0, 0xA63F).or(within!(0xFF01, 0xFF20))
-        };
-        ascii.or(marks_and_hiragana).or(rest)
+        let marks_and_hiragana = within!([0x3001u16, 0x3029]).or(within!([0x3041u16, 0x3096]));
+        ascii.or(marks_and_hiragana).or(within!(self.wide[0]).or(within!(self.wide[1])))
     }
 
     #[inline(always)]
@@ -215,66 +273,16 @@ impl Quick {
         let letters = vector.xor(to_upper.and(bit)).within(T::truncate(0x41), T::truncate(0x5A));
         vector.xor(letters.and(changes.and(bit)))
     }
+}
 
-    /// Changes the symbols that `odd` marks, of a vector that starts at `start`. `mark` is the end
-    /// and the combining class of the last symbol that was looked up.
-    #[inline(never)]
-    fn look_up<T: Symbol>(
-        &self,
-        symbols: &mut [T],
-        odd: u32,
-        start: usize,
-        mark: &mut (usize, u32),
-    ) -> Option<()> {
-        // One bit of each symbol is enough.
-        let mut odd = odd & (u32::MAX / mask_of_first::<T>(1));
-        while odd != 0 {
-            let at = odd.trailing_zeros() as usize / size_of::<T>();
-            let entry = match self.entries.get(symbols[at].index())?.load(Relaxed) {
-                0 => self.learn(symbols[at].index()),
-                entry => entry,
-            };
-            let (code, class) = (entry % KNOWN, entry >> 24);
-            let (end, before) = std::mem::replace(mark, (start + at + 1, class));
-            // Marks out of their canonical order would have to be sorted.
-            let disordered = end == start + at && (1..before).contains(&class);
-            symbols[at] = T::truncate(code);
-            if entry == DEPENDS_ON_NEIGHBOURS || code != symbols[at].into() || disordered {
-                return None;
-            }
-            odd &= odd - 1;
-        }
-        Some(())
-    }
-
-    #[cold]
-    fn learn(&self, code: usize) -> u32 {
-        let entry = self.entry(code as u32).unwrap_or(DEPENDS_ON_NEIGHBOURS);
-        self.entries[code].store(entry, Relaxed);
-        entry
-    }
-
-    fn entry(&self, original: u32) -> Option<u32> {
-        let (mut code, class) = (original, combining_class(original));
-        for &step in &self.steps {
-            code = match step {
-                Step::Collapse if is_space(code) => 0x20,
-                Step::Strip | Step::Collapse => code,
-                Step::Lower if code == SIGMA => return None,
-                _ => {
-                    let mut out = Vec::new();
-                    step.apply(&[code], &mut out, &mut Watch::default()).ok()?;
-                    let may_combine =
-                        matches!(step, Step::Nfc | Step::Nfkc) && !step.is_composed(&out);
-                    out.first().copied().filter(|_| out.len() == 1 && !may_combine)?
-                }
-            };
-            if combining_class(code) != class || is_space(code) != is_space(original) {
-                return None;
-            }
-        }
-        Some(u32::from(class) << 24 | KNOWN | code)
-    }
+/// The places of a word's set bits, from the lowest.
+#[inline(always)]
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
 }
 
 /// Returns the new length.

@@ -144,7 +144,7 @@ impl Anls {
         }
         for (at, &index) in left.iter().enumerate() {
             // Another thread may have borrowed these texts, into its own cache.
-            if let Some(&ahead) = left.get(at + 2) {
+            if let Some(&ahead) = left.get(at + 2).filter(|_| cx.joined.is_none()) {
                 let Sample { prediction, references } = samples.get(ahead);
                 for bytes in prediction.iter().chain(references.first()).map(|text| text.bytes()) {
                     let (start, length) = (bytes.as_ptr(), bytes.len());

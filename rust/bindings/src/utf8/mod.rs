@@ -1,0 +1,106 @@
+//! Arrow's UTF-8 as the core's code points.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
+use std::ops::Range;
+
+use docscore_core::{Bump, Text};
+
+#[cfg(target_arch = "x86_64")]
+use self::avx2::decode as by_vectors;
+
+/// The bytes that are decoded at a time. A step may write as many codes, whatever it finds.
+const STEP: usize = 32;
+
+/// Where the characters of one step begin.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    /// The characters that begin in earlier steps.
+    before: u32,
+    /// A bit for each byte that begins one, or lies beyond the end.
+    starts: u32,
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn by_vectors(_: &[u8], _: usize, _: &mut [u16], _: &mut [Mark]) -> Option<()> {
+    None
+}
+
+/// The codes of the bytes that it was last given. Its room only grows, and is never cleared.
+#[derive(Default)]
+pub struct Decoder {
+    codes: Vec<u16>,
+    count: usize,
+    marks: Vec<Mark>,
+}
+
+impl Decoder {
+    /// The text of the first `length` bytes, unless they are not UTF-8. The bytes after them are
+    /// not part of it, but spare a vector its padding.
+    #[inline(always)]
+    pub fn decode<'a>(&mut self, bytes: &[u8], length: usize, arena: &'a Bump) -> Option<Text<'a>> {
+        match self.decode_joined(bytes, length) {
+            Some(()) => Some(Text::Ucs2(arena.alloc_slice_copy(self.codes()))),
+            None => self.decode_any(&bytes[..length], arena),
+        }
+    }
+
+    /// Decodes any number of texts that lie back to back. Declines unless they are valid UTF-8 up
+    /// to U+FFFF, and this CPU has a back end.
+    #[inline(always)]
+    pub fn decode_joined(&mut self, bytes: &[u8], length: usize) -> Option<()> {
+        if self.codes.len() < length + STEP {
+            self.codes.resize(length + STEP, 0);
+            self.marks.resize(length / STEP + 1, Mark::default());
+        }
+        self.count = 0;
+        by_vectors(bytes, length, &mut self.codes, &mut self.marks)?;
+        self.count = self.place(length)?;
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn codes(&self) -> &[u16] {
+        &self.codes[..self.count]
+    }
+
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    /// The text of some of the `joined` bytes, unless it begins or ends inside a character.
+    #[inline(always)]
+    pub fn text<'a>(&'a self, joined: &'a [u8], span: Range<usize>) -> Option<Text<'a>> {
+        let bytes = joined.get(span.clone())?;
+        let codes = &self.codes[self.place(span.start)?..self.place(span.end)?];
+        Some(if codes.len() == bytes.len() { Text::Latin1(bytes) } else { Text::Ucs2(codes) })
+    }
+
+    #[inline(always)]
+    fn place(&self, byte: usize) -> Option<usize> {
+        let (Mark { before, starts }, bit) = (self.marks[byte / STEP], 1 << (byte % STEP));
+        (starts & bit != 0).then_some((before + (starts & (bit - 1)).count_ones()) as usize)
+    }
+
+    #[inline(never)]
+    fn decode_any<'a>(&mut self, bytes: &[u8], arena: &'a Bump) -> Option<Text<'a>> {
+        let count =
+            encoding_rs::mem::convert_utf8_to_utf16_without_replacement(bytes, &mut self.codes)?;
+        let codes = &self.codes[..count];
+        // Beyond U+FFFF, UTF-16 takes two units for one character.
+        if codes.iter().fold(false, |paired, &code| paired | (code & 0xF800 == 0xD800)) {
+            let codes: Vec<u32> = str::from_utf8(bytes).ok()?.chars().map(u32::from).collect();
+            return Some(Text::Ucs4(arena.alloc_slice_copy(&codes)));
+        }
+        Some(Text::Ucs2(arena.alloc_slice_copy(codes)))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+pub use self::avx2::enter;
+
+#[cfg(not(target_arch = "x86_64"))]
+pub fn enter<R>(_: impl FnOnce() -> Option<R>) -> Option<R> {
+    None
+}
