@@ -68,7 +68,7 @@ impl<'a> Rows<'a> {
         most: usize,
         held: &mut Held<'a>,
     ) -> usize {
-        let count = both.iter().fold(most, |count, rows| count.min(rows.rows.len()));
+        let count = both.iter_mut().fold(most, |count, rows| rows.fitting(count));
         let [predictions, references] = &mut both;
         let filled = held.push_stretches(|[left, right]| {
             Some([
@@ -79,6 +79,14 @@ impl<'a> Rows<'a> {
         let count = filled.map_or(0, |()| count);
         both.into_iter().for_each(|rows| rows.rows.start += count);
         count
+    }
+
+    fn fitting(&mut self, most: usize) -> usize {
+        if self.rows.is_empty() {
+            self.next_chunk();
+        }
+        let rows = self.rows.start..self.rows.end.min(self.rows.start + most);
+        self.chunk.as_ref().map_or(0, |chunk| chunk.fitting(rows))
     }
 
     fn stretch<'b>(&mut self, side: Side, count: usize, room: Room<'b, 'a>) -> Option<Stretch<'b>> {

@@ -1,6 +1,7 @@
 //! Where each of Arrow's layouts keeps its values. No offset or key is trusted.
 
 mod plain;
+mod views;
 
 use std::ops::Range;
 

@@ -51,9 +51,8 @@ impl<'a> Joined<'a> {
         if window.unfinished != 0 {
             let (first, end) =
                 (start / u16::PER_VECTOR, (start + text.len()).div_ceil(u16::PER_VECTOR));
-            if (window.unfinished.unbounded_shr(first as u32).trailing_zeros() as usize)
-                < end - first
-            {
+            let finished = window.unfinished.unbounded_shr(first as u32).trailing_zeros();
+            if first + (finished as usize) < end {
                 return None;
             }
         }
