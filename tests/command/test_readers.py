@@ -127,6 +127,12 @@ REFUSED = {
     "repeat.jsonl": (ROW * 2, "line 2: 1 duplicate id in the field 'id': '1'"),
     "comma.json": (f"[\n{ROW},]", r"line 3, column \d: not JSON"),
     "keys.json": ('{"7": "a", "7": "b"}', "duplicate keys: '7'"),
+    "keys.jsonl": (
+        ROW + ROW.replace("{", '{"prediction" : "b", '),
+        "line 2: .* keys: 'prediction'",
+    ),
+    "first-keys.jsonl": (ROW.replace("{", '{"id": 0, '), "line 1: .* duplicate keys: 'id'"),
+    "inner-keys.json": (ROW + '\n{"a": [{"b": 1, "\\u0062": 2}]}', "line 3: .* keys: 'b'"),
     "homes.json": ({"train": ROWS, "test": ROWS}, "any of 'train', 'test'"),
     "results.json": ({"results": {}, "n-samples": {}}, "lmms-eval's totals"),
     "uneven.json": ({"prediction": ["a"], "reference": []}, "columns differ in length"),
@@ -182,14 +188,46 @@ def test_a_cell_is_read_as_excel_shows_it(value, number_format, shown, save):
     assert ds.load(save("a.xlsx", book)).predictions == [shown]
 
 
-def test_a_formula_is_its_value_or_else_the_text_that_was_saved(save):
-    written = workbook([GRID[0], [1, "=2+3", "5"]])
-    assert ds.load(save("pandas.xlsx", written)).predictions == ["=2+3"]
-    with zipfile.ZipFile("pandas.xlsx") as old, zipfile.ZipFile("excel.xlsx", "w") as new:
+def with_formula(cell):
+    """A workbook that asks for no calculation, with `cell` as the XML of B3."""
+    written, saved = workbook([GRID[0], [1, "a", "a"], [2, "=2+3", "5"]]), io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(written)) as old, zipfile.ZipFile(saved, "w") as new:
         for name in old.namelist():
-            entry = re.sub(rb"<v ?/>|<v></v>", b"<v>5</v>", old.read(name))
+            entry = re.sub(rb'<c r="B3".*?</c>', cell.encode(), old.read(name))
             new.writestr(name, entry.replace(b'fullCalcOnLoad="1"', b""))
-    assert ds.load("excel.xlsx").predictions == ["5"]
+    return saved.getvalue()
+
+
+def test_a_formula_that_pandas_wrote_is_text(save):
+    assert ds.load(save("a.xlsx", workbook([GRID[0], [1, "=2+3", "5"]]))).predictions == ["=2+3"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('<c r="B3"><f>2+3</f><v>5</v></c>', "5"),
+        ('<c r="B3" t="str"><f>""</f><v></v></c>', ""),
+        ('<c r="B3" t="inlineStr"><f>"b"</f><is><t>b</t></is></c>', "b"),
+        ('<c r="B3" s="0"/>', ""),
+    ],
+)
+def test_a_formula_is_its_saved_value(cell, text, save):
+    assert ds.load(save("a.xlsx", with_formula(cell))).predictions == ["a", text]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '<c r="B3"><f>2+3</f></c>',
+        '<c r="B3"><f>2+3</f><v/></c>',
+        '<c r="B3" t="str"><f>2+3</f></c>',
+        '<c><f t="shared" si="0"/></c>',
+    ],
+)
+def test_a_formula_without_a_saved_value_is_refused_if_used(cell, save):
+    with pytest.raises(ValueError, match="cell B3 holds a formula that was never calculated"):
+        ds.load(save("a.xlsx", with_formula(cell)))
+    assert ds.load("a.xlsx", prediction="id").predictions == ["1", "2"]
 
 
 def test_a_table_inside_a_page_is_not_the_header(save):

@@ -20,6 +20,20 @@ _SPACE = re.compile(r"\s*")
 _USUAL_HOMES = ("data", "samples", "logs")
 
 
+class _RepeatedKey(ValueError):
+    """JSON leaves open which value of such a key counts."""
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(record := dict(pairs)) < len(pairs):
+        twice = [name for name, n in Counter(name for name, _ in pairs).items() if n > 1]
+        raise _RepeatedKey(f"an object has duplicate keys: {first_few(twice)}")
+    return record
+
+
+_STRICT = json.JSONDecoder(object_pairs_hook=_unique, **_AS_TEXT)
+
+
 def opens_json(head: str) -> bool:
     return re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{"])', head) is not None
 
@@ -65,8 +79,8 @@ def _parse_together(lines: list[str]) -> list[dict[str, Any]] | None:
     """
     mark = os.urandom(4).hex()
     try:
-        values = DECODER.decode("[" + f',"{mark}",'.join(lines) + "]")
-    except json.JSONDecodeError:
+        values = _STRICT.decode("[" + f',"{mark}",'.join(lines) + "]")
+    except (json.JSONDecodeError, _RepeatedKey):
         return None
     records: list[dict[str, Any]] = values[::2]
     one_each = len(records) == len(lines) and values[1::2] == [mark] * (len(lines) - 1)
@@ -75,7 +89,9 @@ def _parse_together(lines: list[str]) -> list[dict[str, Any]] | None:
 
 def _parse_line(line: str, number: int, source: str) -> dict[str, Any]:
     try:
-        record = DECODER.decode(line.rstrip("\n"))
+        record = _STRICT.decode(line.rstrip("\n"))
+    except _RepeatedKey as error:
+        raise InputError(f"{source}, line {number}: {error}") from None
     except json.JSONDecodeError as error:
         raise _invalid(error, number, source) from error
     if not isinstance(record, dict):
@@ -92,7 +108,9 @@ def _invalid(error: json.JSONDecodeError, line: int, source: str) -> InputError:
 
 def _read_document(text: str, table: Table) -> Table:
     try:
-        values = list(_values(text, table.source))
+        values = list(_values(text))
+    except _RepeatedKey as error:
+        raise InputError(f"{table.source}: {error}") from None
     except json.JSONDecodeError as error:
         raise _invalid(error, error.lineno, table.source) from error
     records = values[0] if len(values) == 1 else values
@@ -108,19 +126,11 @@ def _read_document(text: str, table: Table) -> Table:
     return table
 
 
-def _values(text: str, source: str) -> Iterator[Any]:
+def _values(text: str) -> Iterator[Any]:
     """Each JSON value in the text; jq writes several, one after another."""
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(record := dict(pairs)) < len(pairs):
-            twice = [name for name, n in Counter(name for name, _ in pairs).items() if n > 1]
-            raise InputError(f"{source}: an object has duplicate keys: {first_few(twice)}")
-        return record
-
-    decoder = json.JSONDecoder(object_pairs_hook=unique, **_AS_TEXT)
     at = 0
     while (space := _SPACE.match(text, at)) and space.end() < len(text):
-        value, at = decoder.raw_decode(text, space.end())
+        value, at = _STRICT.raw_decode(text, space.end())
         yield value
 
 

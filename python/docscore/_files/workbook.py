@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from contextlib import closing
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import chain, islice
 from typing import IO, Any
+from xml.etree.ElementTree import iterparse
 
 import openpyxl
+from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
 from openpyxl.utils.escape import unescape
 
 from . import grid
 from .table import InputError, Lost, Table, counted, first_few
 
 _LONGEST_CELL = 32_767
+_XML = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _PLAIN_NUMBER = re.compile(r"(#,##)?(0+)(?:\.(0+))?(%?)")
 
 
@@ -28,7 +31,9 @@ def read(file: IO[bytes], source: str, wanted: Collection[str], *, calculated: b
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and drawings it drops
         with closing(openpyxl.load_workbook(file, read_only=True, data_only=calculated)) as book:
-            table = grid.read_sheet(_rows(_choose_sheet(book, source, wanted)), source, wanted)
+            sheet = _choose_sheet(book, source, wanted)
+            unsaved = set(_unsaved_formulas(sheet)) if calculated else ()
+            table = grid.read_sheet(_rows(sheet, unsaved), source, wanted)
     cells = list(chain.from_iterable(table.columns.values()))
     if cut := sum(len(cell) == _LONGEST_CELL for cell in cells):
         table.notes.append(
@@ -53,16 +58,36 @@ def _choose_sheet(book: Any, source: str, wanted: Collection[str]) -> Any:
     return (sheets or book.worksheets)[0]
 
 
-def _rows(sheet: Any) -> Iterator[grid.Row]:
+def _unsaved_formulas(sheet: Any) -> Iterator[str]:
+    """The cells with a formula but no saved value, which openpyxl cannot tell from blank ones."""
+    with sheet._get_source() as xml:
+        row = 0
+        for _, cells in iterparse(xml):
+            if cells.tag != f"{_XML}row":
+                continue
+            row = int(float(cells.get("r", row + 1)))
+            if cells.find(f"*/{_XML}f") is not None:
+                column = 0
+                for cell in cells:
+                    name = cell.get("r")  # without it, a cell follows the one before
+                    column = coordinate_to_tuple(name)[1] if name else column + 1
+                    value = cell.findtext(f"{_XML}v")
+                    is_saved = value or (value == "" and cell.get("t") == "str")
+                    if cell.find(f"{_XML}f") is not None and not is_saved:
+                        yield name or f"{get_column_letter(column)}{row}"
+            cells.clear()
+
+
+def _rows(sheet: Any, unsaved: Container[str] = ()) -> Iterator[grid.Row]:
     sheet.reset_dimensions()  # some writers record a wrong size, which would hide rows
-    return enumerate((list(map(_text, cells)) for cells in sheet.iter_rows()), 1)
+    return enumerate(([_text(cell, unsaved) for cell in cells] for cells in sheet.iter_rows()), 1)
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, unsaved: Container[str]) -> str:
     value = cell.value
-    if value is None:
+    if value is None and getattr(cell, "coordinate", "") not in unsaved:
         return ""
-    if cell.data_type == "f" and not isinstance(value, str):
+    if value is None or (cell.data_type == "f" and not isinstance(value, str)):
         return Lost(f"cell {cell.coordinate} holds a formula that was never calculated")
     if cell.data_type == "e" and value != "#N/A":  # pandas stores that answer as an error
         return Lost(f"cell {cell.coordinate} holds the error {value}")
