@@ -89,6 +89,19 @@ def test_samples_as_json_lines_score_the_same_again(save, run):
     assert run.score("out.jsonl") == entry
 
 
+@pytest.mark.parametrize("field", ["anls", "id"])
+def test_samples_keep_a_field_whose_name_is_taken(field, save, run):
+    rows = save("a.jsonl", [{"qid": "q", "pred": "a", "gold": "a", field: "old"}])
+    run("score", rows, "--by", field, "--by", "qid", "--samples", "out.jsonl")
+    written = json.loads(Path("out.jsonl").read_text())
+    assert (written["id"], written["anls"], written[f"by_{field}"]) == ("q", 1, "old")
+
+
+def test_samples_do_not_repeat_a_column_that_slices(rows, run):
+    run("score", rows, "--by", "id", "--samples", "out.jsonl")
+    assert "by_id" not in Path("out.jsonl").read_text("utf-8")
+
+
 def test_samples_as_csv_hold_no_formula(save, run):
     texts = ["=1+1", "+1", "-1", "@A1", "\t=1", " =1", "＝1"]
     rows = [{"id": f"={at}", "prediction": text, "answer": "東京"} for at, text in enumerate(texts)]

@@ -37,7 +37,10 @@ class Output:
             return
         table: dict[str, Any] = {"id": data.ids, "question": data.questions}
         table |= {"prediction": data.predictions, "references": data.references}
-        table |= {name: values for name, values in data.fields.items() if name not in table}
+        for name, values in data.fields.items():
+            while name in columns or table.get(name, values) != values:
+                name = f"by_{name}"
+            table[name] = values
         for name, values in columns.items():
             table[name] = values.tolist() if isinstance(values, np.ndarray) else values
         with progress(f"Writing {self.samples}"):
