@@ -54,6 +54,37 @@ def test_ids_in_a_reply(reply, truth, value):
     assert compute_score("", reply, truth, metric="sequence_f1") == value
 
 
+@pytest.mark.parametrize(
+    ("reply", "truth"),
+    [
+        ('{"total": 1.50}', {"total": 1.5}),
+        ('{"total": 1.50}', {"total": "1.50"}),
+        ("[1e3, NaN, true]", [1000.0, None, True]),
+        ("1.50", 1.5),
+        ("1.50", (2, np.float32(1.5))),
+        ("null", None),
+    ],
+)
+def test_anls_star_of_a_reply_is_that_of_its_parsed_json(reply, truth):
+    direct = ds.anls_star([json.loads(reply)], [truth]).value
+    assert compute_score("", reply, truth, metric="anls_star") == direct
+
+
+@pytest.mark.parametrize(
+    ("reply", "truth", "value"),
+    [
+        ('{"total": 1.5}', '{"total": 1.50}', 1),
+        ("leeds", "Leeds", 1),
+        ("1.50", "1.50", 1),
+        ("1.50", ["1.50", "$1.50"], 1),
+        ("1.5 m", 1.5, 0.6),
+        pytest.param(f"[{'9' * 5000}]", [1], 0, id="too many digits for int"),
+    ],
+)
+def test_anls_star_of_text_on_either_side(reply, truth, value):
+    assert compute_score("", reply, truth, metric="anls_star") == value
+
+
 def test_chats_patterns_and_rows_of_other_tasks():
     completions = [
         "<a>Leeds</a> or rather <a>York</a>",

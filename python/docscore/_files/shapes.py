@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-import json
 import re
-from itertools import starmap
+from collections.abc import Callable
 from typing import Any
 
 from . import spelled
 from .json_rows import DECODER
 
+_Parser = Callable[[str], Any]
+
 
 def reshape(
-    shape: str, predictions: list[Any], references: list[Any]
+    shape: str, predictions: list[Any], references: list[Any], parse: _Parser = DECODER.decode
 ) -> tuple[list[Any], list[Any]]:
+    """`parse` reads the JSON in a text. By default numbers keep their spelling, as in a file."""
     if shape == "list":
         return list(map(_items, predictions)), list(map(_items, references))
     if shape == "sequence":
         return list(map(_lines, predictions)), list(map(_lines, references))
     if shape == "nested":
-        return list(map(_structure, predictions)), list(starmap(_truth, enumerate(references)))
+        truths = [_truth(sample, value, parse) for sample, value in enumerate(references)]
+        return [_structure(value, parse) for value in predictions], truths
     if set(map(type, predictions)) != {str}:
         predictions = [_text(value, sample) for sample, value in enumerate(predictions)]
     return predictions, references
@@ -52,18 +55,18 @@ def _lines(value: Any) -> Any:
     return [line for line in value.split("\n") if line.strip()] if items is None else items
 
 
-def _structure(value: Any) -> Any:
+def _structure(value: Any, parse: _Parser) -> Any:
     if not (isinstance(value, str) and value.lstrip().startswith(("{", "["))):
         return value
     try:
-        return DECODER.decode(value)
-    except (json.JSONDecodeError, RecursionError):
+        return parse(value)
+    except (ValueError, RecursionError):
         return spelled.parse(value, numbers=True) or value
 
 
-def _truth(sample: int, value: Any) -> Any:
+def _truth(sample: int, value: Any, parse: _Parser) -> Any:
     """A reference's structure. As text, a dict that Python printed would get a plausible score."""
-    truth = _structure(value)
+    truth = _structure(value, parse)
     if isinstance(truth, str) and re.match(r"""[\s\[]*\{\s*['"]""", truth):
         raise ValueError(
             f"sample {sample}: the reference {truth[:60]!r} opens an object, but is not JSON; "

@@ -1,8 +1,11 @@
 """What the adapters share: naming a metric, reading a model's reply, and summing shards."""
 
+import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -28,7 +31,7 @@ def field(row: Mapping[str, Any], name: str) -> Any:
 
 
 class Replies:
-    """Scores the text that a model wrote. A list or JSON in it is read as a file's cell is."""
+    """Scores the text that a model wrote. A list in it is read as a file's cell is."""
 
     def __init__(self, metric: Metric, pattern: str | None) -> None:
         self.metric, self._pattern = metric, re.compile(pattern) if pattern else None
@@ -42,7 +45,9 @@ class Replies:
     def score(self, replies: Iterable[str], references: Iterable[Any]) -> Score:
         shape = self.metric._definition.shape
         texts = list(map(self.answer, replies))
-        answers, truths = reshape(shape, texts, list(references))
+        answers, truths = reshape(shape, texts, list(references), json.loads)
+        if shape == "nested":
+            answers = list(map(_scalar, answers, truths))
         if shape in ("list", "nested"):
             answers = list(map(self._within_limits, answers, texts))
         return self.metric(answers, map(_spelled, truths) if shape == "sequence" else truths)
@@ -50,7 +55,8 @@ class Replies:
     def _within_limits(self, answer: Any, text: str) -> Any:
         """A model that loops can pass the limits on items and nesting. That is one long item."""
         try:
-            self.metric.one(answer, [])
+            if not isinstance(answer, str):  # against a text, [] would be no alternatives
+                self.metric.one(answer, [])
         except ValueError:
             return [text]
         return answer
@@ -59,6 +65,15 @@ class Replies:
         """Each reply's value, turned around for an error rate, so that more is always better."""
         values = self.score(replies, references).samples
         return list(map(float, values if self.metric._definition.higher_is_better else 1 - values))
+
+
+def _scalar(answer: Any, truth: Any) -> Any:
+    """A bare reply such as 1.50 or null is JSON too, where the reference is a number or None."""
+    options = truth if isinstance(truth, tuple) else (truth,)
+    if isinstance(answer, str) and all(each is None or isinstance(each, Real) for each in options):
+        with suppress(ValueError, RecursionError):
+            return json.loads(answer)
+    return answer
 
 
 def _spelled(items: Any) -> Any:
