@@ -43,6 +43,11 @@ def test_a_reply_beyond_the_limits_scores_badly(metric, reply):
     assert compute_score("", reply, ["a"], metric=metric) == 0
 
 
+def test_a_reply_of_too_many_lines_scores_badly():
+    metric = "sequence_f1|match:pairs|threshold:0.9"
+    assert compute_score("", "a\n" * 2001, ["a", "a"], metric=metric) == 0
+
+
 @pytest.mark.parametrize("signature", [*SIGNATURES, "choice_accuracy|extract:true"])
 def test_every_metric_skips_a_row_of_another_task(signature):
     assert Reward(signature)(completions=["B"], answers=[None]) == [None]
@@ -75,6 +80,7 @@ def test_anls_star_of_a_reply_is_that_of_its_parsed_json(reply, truth):
     [
         ('{"total": 1.5}', '{"total": 1.50}', 1),
         ("leeds", "Leeds", 1),
+        ("no items", [], 0),
         ("1.50", "1.50", 1),
         ("1.50", ["1.50", "$1.50"], 1),
         ("1.5 m", 1.5, 0.6),

@@ -48,15 +48,18 @@ class Replies:
         answers, truths = reshape(shape, texts, list(references), json.loads)
         if shape == "nested":
             answers = list(map(_scalar, answers, truths))
-        if shape in ("list", "nested"):
-            answers = list(map(self._within_limits, answers, texts))
+        if shape in ("list", "sequence", "nested"):
+            answers = list(map(self._scorable, answers, truths, texts))
         return self.metric(answers, map(_spelled, truths) if shape == "sequence" else truths)
 
-    def _within_limits(self, answer: Any, text: str) -> Any:
-        """A model that loops can pass the limits on items and nesting. That is one long item."""
+    def _scorable(self, answer: Any, truth: Any, text: str) -> Any:
+        """A reply that the metric would refuse is one long item.
+
+        A model that loops can pass the limits on items and nesting, and `anls_star` refuses a text
+        against an empty list.
+        """
         try:
-            if not isinstance(answer, str):  # against a text, [] would be no alternatives
-                self.metric.one(answer, [])
+            self.metric.one(answer, truth if isinstance(answer, str) else [])
         except ValueError:
             return [text]
         return answer
