@@ -111,6 +111,15 @@ def test_jiwer_refuses_by_name(arguments, error, message):
         our_jiwer.wer(**{"reference": "a", "hypothesis": "a", **arguments})
 
 
+@pytest.mark.parametrize("name", ["wer", "mer", "wip"])
+def test_a_jiwer_transform_may_leave_no_sentence(name):
+    def drop(sentences):
+        return [text.split() for text in sentences if text.strip()]
+
+    arguments = [" "], [" "], drop, drop
+    assert getattr(our_jiwer, name)(*arguments) == getattr(jiwer, name)(*arguments)
+
+
 def test_a_jiwer_output_is_a_snapshot_that_can_be_copied():
     references = ["a b c"]
     output = our_jiwer.process_words(references, ["a x c"])

@@ -102,7 +102,8 @@ def test_an_error_deep_in_a_batch_names_its_sample_and_keeps_no_string(bad, work
         ("crr", {"count": "all"}, ValueError, "choose from: alignment, lcs, bag"),
         ("wer", {"tokenize": "jieba"}, TypeError, "must be a function"),
         ("anls|threshold", {}, ValueError, "not name:value"),
-        ("anls|threshold:high", {}, ValueError, "high"),
+        ("anls|threshold:high", {}, ValueError, "the signature's threshold:high"),
+        ("choice_accuracy|extract:1", {}, ValueError, "extract:1.*choose from: true, false"),
         ("anls|threshold:0.5", {"threshold": 0.6}, ValueError, "contradicts the signature"),
     ],
 )
@@ -120,6 +121,7 @@ def test_bad_options_are_refused(name, options, error, message):
         (lambda: ds.distance("a", "b", cutoff=-1), ValueError, "negative"),
         (lambda: ds.align("a", "b", unit="line"), ValueError, "char, grapheme, word$"),
         (lambda: ds.wer(["a"], ["a"], tokenize=str.lower), TypeError, "sample 0: tokenize"),
+        (lambda: ds.wer(["a"], ["b"], tokenize=lambda _: {"ids": [7]}), TypeError, "0: tokenize"),
         (lambda: ds.wer(["a", None], ["a", "b"], tokenize=list), TypeError, "sample 1"),
     ],
 )

@@ -54,7 +54,10 @@ def metric(name: str, **options: Any) -> Metric:
     for key, text in written.items():
         option = definition.options.get(key)
         if options.get(key) is None:
-            options[key] = option.parse(text) if option else text
+            try:
+                options[key] = option.parse(text) if option else text
+            except ValueError as error:
+                raise ValueError(f"the signature's {key}:{text} is refused: {error}") from None
         elif show(option.check(key, options[key]) if option else options[key]) != text:
             raise ValueError(f"{key}={options[key]!r} contradicts the signature's {key}:{text}")
     return Metric(definition, options)

@@ -8,6 +8,10 @@ from ._definition import Definition, Settings
 from ._types import Floats, Tokenizer
 
 
+def _holds_items(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
 class Tokenized:
     """Normalises and tokenizes each text, and hands the kernel a number for each word."""
 
@@ -43,7 +47,7 @@ class Tokenized:
             words = self._words(index, text)
             return " ".join(numbers.setdefault(word, str(len(numbers))) for word in words)
 
-        if isinstance(references, Iterable) and not isinstance(references, str | bytes | Mapping):
+        if _holds_items(references):
             return numbered(prediction), [numbered(reference) for reference in references]
         return numbered(prediction), numbered(references)
 
@@ -53,7 +57,8 @@ class Tokenized:
         except ValueError as error:
             raise ValueError(f"sample {index}: {error}") from None
         found = self._tokenize(text)
-        words = list(found) if isinstance(found, Iterable) and not isinstance(found, str) else None
+        # A model's tokenizer returns a mapping, whose keys would make all texts equal.
+        words = list(found) if _holds_items(found) else None
         if words is None or not all(isinstance(word, str) for word in words):
             raise TypeError(
                 f"sample {index}: tokenize must return a list of texts, not {found!r:.60}"

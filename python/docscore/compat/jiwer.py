@@ -105,7 +105,7 @@ class _Pairs:
     def totals(self, family: str, width: int) -> list[int]:
         kernel = (_WORDS if self._split is wer_default else _CHARACTERS)[family]
         counts = kernel.counts(self._texts[1], self._texts[0], None).tolist()
-        if len(counts) > width:
+        if len(counts) != width:
             counts = [sum(counts[at::width]) for at in range(width)]
         return list(map(int, counts))
 
