@@ -105,6 +105,7 @@ except KeyboardInterrupt:
         "ds.cer([a, b, a], [b, a, b], normalize=[], workers=3)",
         "ds.cer(['', a], ['', b], normalize=[], workers=2)",
         "ds.anlsl(*([[text[at : at + 2000] for at in range(2000)]] for text in (a, b)))",
+        "ds.choice_accuracy(['A'] * 9999, ['A. ' + 'a' * 5_000_000] * 9999, extract=True)",
         "ds.sequence_f1([list(a)], [list(b)], match='lcs', threshold=0.5)",
     ],
 )

@@ -85,7 +85,7 @@ struct Job<'a, B> {
 }
 
 impl<'a, B: Block> Job<'a, B> {
-    /// Cuts a block into jobs, the heaviest first, each with its part of `counts`.
+    /// Cuts a block into jobs, each with its part of `counts`.
     fn cut(block: &Arc<B>, width: usize, is_alone: bool, counts: &mut &'a mut [f64]) -> Vec<Self> {
         let work_per_character =
             |size: usize, count: usize| 1.0 + size as f64 / count as f64 / 1024.0;
@@ -105,8 +105,16 @@ impl<'a, B: Block> Job<'a, B> {
             jobs.push(Self { block: Arc::clone(block), range, counts, work });
             start += count;
         }
-        jobs.sort_by_key(|job| Reverse((job.work / WORK_PER_THREAD) as u64));
         jobs
+    }
+
+    /// Refuses the first sample that cannot be scored. `done` samples precede the block.
+    fn check(&self, scorer: &mut Scorer, metric: &dyn Metric, done: usize) -> Result<(), Error> {
+        let samples = self.block.samples().slice(self.range.clone());
+        if let Some((index, problem)) = metric.first_problem(samples, self.block.size()) {
+            return Err(Error::Sample { index: done + self.range.start + index, problem });
+        }
+        Ok(scorer.engine.watch.tick(self.work as usize / 16)?)
     }
 
     fn run(self, scorer: &mut Scorer, metric: &dyn Metric) -> Result<(), Interrupted> {
@@ -162,11 +170,9 @@ impl<'env, B: Block + 'env> Crew<'_, 'env, B> {
         while let Some(block) = source.fetch()? {
             blocks.push_back(Arc::new(block));
             let block = &blocks[blocks.len() - 1];
-            if let Some((index, problem)) = self.metric.first_problem(block.samples(), block.size())
-            {
-                return Err(Error::Sample { index: done + index, problem }.into());
-            }
-            let jobs = Job::cut(block, self.metric.width(), is_alone, &mut counts);
+            let mut jobs = Job::cut(block, self.metric.width(), is_alone, &mut counts);
+            jobs.iter().try_for_each(|job| job.check(leader, self.metric, done))?;
+            jobs.sort_by_key(|job| Reverse((job.work / WORK_PER_THREAD) as u64));
             let blocks_left = (all - done) as f64 / block.samples().len() as f64;
             let paid_for = jobs.iter().map(|job| job.work).sum::<f64>() / WORK_PER_THREAD;
             let wanted = paid_for.min(jobs.len() as f64) * blocks_left;

@@ -1,7 +1,8 @@
 //! A queue of pairs, which lets short ones share vectors.
 
+use super::lanes::TALL;
 use super::word::{self, WORD};
-use super::{Engine, Kernels, Short, affix, kernels, lanes, same_width};
+use super::{Engine, Kernels, Short, affix, kernels, same_width};
 use crate::cpu::{Cpu, kernel};
 use crate::{Interrupted, Text};
 
@@ -49,11 +50,16 @@ impl Engine {
                 let (a, b, _) = if strips { affix::strip(cpu, a, b) } else { (a, b, [0; 2]) };
                 let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
                 let slot = self.distances.len() - 1;
-                if shorter > WORD || longer > lanes::LONGEST {
+                if shorter <= WORD && longer <= 2 * WORD {
+                    if shorter > 0 {
+                        let pair = word::orient(a, b, WORD);
+                        self.lanes.push(cpu, &mut self.words, pair, slot, &mut self.distances);
+                    }
+                } else if (WORD + 1..=TALL).contains(&shorter) && longer <= 2 * TALL {
+                    let pair = word::orient(a, b, TALL);
+                    kernel!(cpu, self.lanes.push_tall(cpu, pair, slot, &mut self.distances));
+                } else {
                     self.distances[slot] = kernels!(self, cpu).levenshtein(a, b, cutoff)?;
-                } else if shorter > 0 {
-                    let pair = word::orient(a, b);
-                    self.lanes.push(cpu, &mut self.words, pair, slot, &mut self.distances);
                 }
             });
             Ok(())

@@ -40,7 +40,7 @@ impl<C: Cpu> Kernels<'_, C> {
                 return Ok(gap);
             }
             if a.len().min(b.len()) <= WORD {
-                let (pattern, text) = word::orient(a, b);
+                let (pattern, text) = word::orient(a, b, WORD);
                 return Ok(word::myers(cpu, self.words, pattern, text));
             }
             let (a, b) = if a.len() <= b.len() { (a, b) } else { (b, a) };

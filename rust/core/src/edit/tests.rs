@@ -121,7 +121,7 @@ fn distance_is_the_matrix_corner_under_any_cutoff() {
 #[test]
 fn queued_pairs_get_their_own_distances() {
     let (mut rng, arena) = (Rng::with_seed(2), Bump::new());
-    let pairs: Vec<_> = (0..3001).map(|at| random_pair(&mut rng, LENGTHS[at % 8])).collect();
+    let pairs: Vec<_> = (0..3001).map(|at| random_pair(&mut rng, LENGTHS[at % 9])).collect();
     let expected: Vec<_> = pairs.iter().map(|pair| naive_distance(pair, 1)).collect();
     for mut scorer in scorers() {
         let cx = scorer.context();

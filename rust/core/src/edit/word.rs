@@ -61,25 +61,37 @@ pub fn for_matches<C: Cpu, T: Symbol>(
         }
         return;
     }
-    let table = table.covering(pattern);
-    let mut bit = 1;
-    for symbol in pattern {
-        table[symbol.index()] |= bit;
-        bit <<= 1;
+    by_table(table.covering(pattern).as_chunks_mut().0, pattern, text, |at, [word]| each(at, word));
+}
+
+/// As [`for_matches`], for a pattern of up to `N` words, with a table that covers it.
+#[inline(always)]
+pub fn by_table<T: Symbol, const N: usize>(
+    table: &mut [[u64; N]],
+    pattern: &[T],
+    text: &[T],
+    mut each: impl FnMut(usize, [u64; N]),
+) {
+    for (word, symbols) in (0..N).zip(pattern.chunks(WORD)) {
+        let mut bit = 1;
+        for symbol in symbols {
+            table[symbol.index()][word] |= bit;
+            bit <<= 1;
+        }
     }
     for (at, symbol) in text.iter().enumerate() {
-        each(at, table.get(symbol.index()).copied().unwrap_or(0));
+        each(at, table.get(symbol.index()).copied().unwrap_or([0; N]));
     }
     for symbol in pattern {
-        table[symbol.index()] = 0;
+        table[symbol.index()] = [0; N];
     }
 }
 
-/// Orders a pair as (pattern, text). A step costs the same for any pattern that fits a word, so
+/// Orders a pair as (pattern, text). A step costs the same for any pattern that fits `rows`, so
 /// the longer text is the pattern where it can be.
 #[inline(always)]
-pub fn orient<'a, T>(a: &'a [T], b: &'a [T]) -> (&'a [T], &'a [T]) {
-    let longer_fits = a.len().max(b.len()) <= WORD;
+pub fn orient<'a, T>(a: &'a [T], b: &'a [T], rows: usize) -> (&'a [T], &'a [T]) {
+    let longer_fits = a.len().max(b.len()) <= rows;
     std::hint::select_unpredictable((a.len() >= b.len()) == longer_fits, (a, b), (b, a))
 }
 
