@@ -91,6 +91,7 @@ TOPICS = [
     ],
     [*SMALL_WORDS, "paris", "東京", "no. 5", "bce", "○"],
     [*NUMERALS * 6, *vocabulary.UNITS, *vocabulary.MINUS, *vocabulary.CURRENCIES, "s", "▲"],
+    [*NUMERALS, *"$$–kmb三i", "bn", "mn", "0.0005", "007", "分之", "分の", "百分之", "phase"],
     [*NUMERALS * 2, *vocabulary.MONTHS, *vocabulary.ERAS, *"年月日年月日元", "of", "of"],
     [*NUMERALS, *HAN_DIGITS, *HAN_SCALES, *"人年般和还者东京", "百分之", "中华人民共和国", "𠮷"],
     [

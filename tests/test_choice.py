@@ -20,6 +20,7 @@ PIECES = [
         "です",
     ),
     *("A", "B", "I", "a", "b", "Ｂ", "2", "②", "(B)", "[A]", "{B}", " or ", " and ", "cat", "と"),
+    *("或者", "或", "または"),
     *" " * 6,
     *"().,'’-*:/、\n\u3000\ud800",
 ]
@@ -73,6 +74,7 @@ def test_replies_that_choose_b(module, reply):
         *("", "Paris", "A cat", "I don't know", "I'm not sure", "A or B", "(A), (B)", "e.g. this"),
         *("The answer is a matter of taste", "Answer: A and C", "Answer: I cannot tell", "1.5"),
         *("Both (A) and (B)", "The answers vary", "Answer: 12"),
+        *("AまたはB", "正解はAもしくはBです", "A或者B", "A还是B", "答案是A与B"),
     ],
 )
 def test_an_unreadable_reply_is_wrong_and_counted(reply):

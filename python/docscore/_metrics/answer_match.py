@@ -26,7 +26,11 @@ _VERDICTS = (
 
 
 def answer_match(
-    predictions: Texts, references: References, *, workers: int | None = None
+    predictions: Texts,
+    references: References,
+    *,
+    convention: str = "standard",
+    workers: int | None = None,
 ) -> Score:
     """The share of predictions that state a reference's answer, in English, Japanese or Chinese.
 
@@ -34,9 +38,12 @@ def answer_match(
     opposite yes or no, a negated answer and a list of candidates score 0.
 
     Args:
+        convention: Only "standard".
         workers: The most threads to use; by default the cores that this process may use.
     """
-    return Metric(ANSWER_MATCH, {})(predictions, references, workers=workers)
+    return Metric(ANSWER_MATCH, {"convention": convention})(
+        predictions, references, workers=workers
+    )
 
 
 def verdicts(predictions: Texts, references: References, workers: int | None) -> NDArray[np.str_]:

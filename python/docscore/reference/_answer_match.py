@@ -28,7 +28,12 @@ class Place(NamedTuple):
     is_short: bool = False
 
 
-def answer_match(predictions: Iterable[str], references: Iterable[str | Iterable[str]]) -> Result:
+def answer_match(
+    predictions: Iterable[str],
+    references: Iterable[str | Iterable[str]],
+    *,
+    convention: str = "standard",
+) -> Result:
     samples = zip(predictions, references, strict=True)
     return mean(float(verdict(*sample) in VERDICTS[:3]) for sample in samples)
 

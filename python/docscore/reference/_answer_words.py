@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import pairwise
 
 from ._numbers import HAN_DIGITS, HAN_SCALES, read
@@ -140,6 +141,8 @@ def words(text: str) -> list[Word]:
             word.units = THING
         if (word.text, word.role) == ("a", "article") and not is_followed:
             word.role = ""  # a letter, as in "plan a"
+        if word.text == "i" and after.gap != _SPACE:
+            word.role = ""  # a numeral, as in "phase i"
     return found
 
 
@@ -157,6 +160,12 @@ def _number(text: str, at: int) -> tuple[Word, int] | None:
         return None
     digits, end = numeral.digits, numeral.end
     word = Word(digits[1] if re.fullmatch("0[0-9]", digits) else digits, "number", "", units=ANY)
+    scales = "k| ?[mb]n| ?m|b" if text[:at].endswith(tuple("$€£¥")) else "k| ?[mb]n"
+    if text.startswith(("分之", "分の"), end) and (numerator := read(text, end + 2)):
+        word.text, end = f"{word.text}/{numerator.digits}", numerator.end
+    elif (scale := re.compile(scales).match(text, end)) and not _is_letter(text, scale.end()):
+        power = {"k": 3, "m": 6, "b": 9}[scale[0].strip()[0]]
+        word.text, end = f"{Decimal(f'{word.text}e{power}'):f}", scale.end()  # 5k, $1.5m
     if text.startswith(("st", "nd", "rd", "th"), end) and not _is_letter(text, end + 2):
         end += 2
     if re.compile(":00(?![0-9:])").match(text, end):
@@ -220,7 +229,7 @@ def _is_letter(text: str, at: int) -> bool:
 
 def _kind(text: str, at: int, found: list[Word], gap: str) -> str:
     """The kind of word that starts here, if any. A dash is one only as a minus sign."""
-    if re.compile("[-−▲△][$€£¥]?[0-9]").match(text, at):
+    if re.compile(r"[-–−▲△][$€£¥]?\.?[0-9]").match(text, at):
         is_range = found and found[-1].kind == "number" and gap == _SPACE
         if not is_range and not (at and _is_letter(text, at - 1)):
             return "minus"

@@ -24,7 +24,8 @@ _LINKS = re.compile(
     f"(?:{_words('option|choice', '选项|選項|選択肢')}{_MARKS})?"
 )
 _LABEL = re.compile(f"{_ALNUM}(?![.,'-]?{_ALNUM})")
-_RIVAL = re.compile(rf"[ )\]*]*{_words('or|and', '[,/&、和或とか]')}[ (\[*]*({_ALNUM})(?!{_ALNUM})")
+_JOINT = _words("or|and", "或者|还是|または|もしくは|[,/&、和与或とか]")
+_RIVAL = re.compile(rf"[ )\]*]*{_JOINT}[ (\[*]*({_ALNUM})(?!{_ALNUM})")
 
 
 def label(text: str) -> str | None:

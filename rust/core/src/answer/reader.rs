@@ -1,15 +1,15 @@
 //! Reads a text, casefolded and in NFKC, as words in one spelling.
 
+mod quantity;
+
 use bumpalo::collections::Vec;
 
 use super::dates;
 use super::script::{Class, Kind, class, hiragana, kind, unaccented};
 use super::vocabulary::{
-    ANY, CURRENCIES, ERAS, LONE_HAN, MINUS, MONTH, MONTHS, PERCENT, POLITE_ENDINGS, ROLES, Role,
-    THING, UNITS, Units, WORD_PART, YEAR, spells, strip_ending,
+    ANY, LONE_HAN, MONTH, MONTHS, POLITE_ENDINGS, ROLES, Role, THING, spells, strip_ending,
 };
-use super::words::{Gap, Words, digits, value};
-use crate::normalize::numbers;
+use super::words::{Gap, Words, digits};
 use crate::{Context, Interrupted};
 
 /// Replaces the contents of `out` with the words of `codes`. Returns false if it stopped early,
@@ -46,12 +46,16 @@ pub fn read<'a>(
     }
     for at in (0..out.words.len()).rev() {
         let word = out.words[at];
+        let next = out.words.get(at + 1).filter(|next| next.gap == Gap::Space);
+        // A numeral, as in "phase i", and not the pronoun.
+        if next.is_none() && spells(out.text(&word), "i") {
+            out.words[at].role = Role::Content;
+            continue;
+        }
         if word.units != ANY && word.role != Role::Article {
             continue;
         }
-        let next = out.words.get(at + 1);
-        let next = next.filter(|next| next.gap == Gap::Space && next.role == Role::Content);
-        match next.map(|next| next.kind) {
+        match next.filter(|next| next.role == Role::Content).map(|next| next.kind) {
             Some(Kind::Letters | Kind::Katakana | Kind::Han) if word.is_number() => {
                 out.words[at].units = THING;
             }
@@ -147,106 +151,6 @@ impl Reader<'_, '_> {
         let has_mark = self.has(end, ". ") || self.has(end, ") ");
         let is_bullet = end > at && has_mark && end + 2 <= self.codes.len();
         (is_bullet && (at > 0 || self.codes.contains(&'\n'.into()))).then_some(end + 2)
-    }
-
-    /// A dash is a minus sign before digits, unless it ends a word or is in a range.
-    #[inline(always)]
-    fn is_minus(&self, at: usize) -> bool {
-        matches!(self.char(at), '-' | '−' | '▲' | '△') && {
-            let digit = at + 1 + usize::from(matches!(self.char(at + 1), '$' | '€' | '£' | '¥'));
-            let after_number = self.out.words.last().is_some_and(|last| last.is_number());
-            self.char(digit).is_ascii_digit()
-                && !(after_number && self.gap == Gap::Space)
-                && self.kind(at.wrapping_sub(1)) != Kind::Letters
-        }
-    }
-
-    /// The units and the end of the number at `at`. Its digits go to `self.digits`.
-    #[inline(always)]
-    fn find_number(&mut self, at: usize) -> Option<(Units, usize)> {
-        let char = self.char(at);
-        if numbers::may_start(char) {
-            return self.find_numeral(at);
-        }
-        let (_, before) = ERAS.iter().find(|(name, _)| *name == [char, self.char(at + 1)])?;
-        let (year, end) = if self.char(at + 2) == '元' {
-            (1, at + 3)
-        } else {
-            let end = self.write_numeral(at + 2)?.end;
-            (value(&self.digits).filter(|_| self.digits.len() <= 2)?, end)
-        };
-        self.digits.clear();
-        self.digits.extend(digits(before + year));
-        (self.char(end) == '年').then_some((YEAR, end + 1))
-    }
-
-    fn write_numeral(&mut self, at: usize) -> Option<numbers::Numeral> {
-        let numeral = numbers::read(self.codes, at)?;
-        self.digits.clear();
-        numeral.write_digits(self.codes, |digit| self.digits.push(digit.into()));
-        Some(numeral)
-    }
-
-    fn find_numeral(&mut self, at: usize) -> Option<(Units, usize)> {
-        let numeral = self.write_numeral(at)?;
-        // The 04 of a date is 4, but 007 is a name.
-        if self.digits.len() == 2 && self.digits[0] == '0'.into() {
-            self.digits.remove(0);
-        }
-        let mut end = numeral.end;
-        let is_ordinal = ["st", "nd", "rd", "th"].iter().any(|ending| self.has(end, ending));
-        if is_ordinal && self.kind(end + 2) != Kind::Letters {
-            end += 2;
-        }
-        // 3:00 is 3.
-        if self.has(end, ":00") && !matches!(self.char(end + 3), '0'..='9' | ':') {
-            end += 3;
-        }
-        if numeral.suffix == "%" {
-            return Some((PERCENT, end));
-        }
-        let is_in_word = end == at + 1 && self.kind(at) == Kind::Han && self.kind(end) == Kind::Han;
-        let unit = self.unit(end + usize::from(matches!(self.char(end), ' ' | '-')));
-        unit.or(Some((if is_in_word { WORD_PART } else { ANY }, end)))
-    }
-
-    fn unit(&self, at: usize) -> Option<(Units, usize)> {
-        UNITS.prefixes(self.codes.get(at..)?).find_map(|(spelling, units)| {
-            let mut end = at + spelling.len();
-            let script = self.kind(end - 1);
-            if script == Kind::Letters && spelling.len() > 1 && self.char(end) == 's' {
-                end += 1;
-            }
-            let is_cut =
-                matches!(script, Kind::Letters | Kind::Katakana) && self.kind(end) == script;
-            let is_prefix = self.char(end).is_ascii_digit() && CURRENCIES.get(spelling).is_some();
-            (!is_cut && !is_prefix).then_some((units, end))
-        })
-    }
-
-    /// Adds the number last found, with a "-$" or "minus" before it.
-    fn number(&mut self, at: usize, end: usize, mut units: Units) -> usize {
-        let mut gap = self.gap;
-        if self.number_end.is_some_and(|last| last + 1 == at)
-            && let tie @ ('-' | '–' | '~' | '〜' | '/' | '⁄' | ':' | '.') = self.char(at - 1)
-        {
-            (gap, self.may_have_date) = (Gap::Tie(tie), true);
-        }
-        let currency = |text: &[u32]| CURRENCIES.get(text).and_then(|()| UNITS.get(text));
-        if gap != Gap::Comma
-            && let Some(found) = self.out.take_last(currency)
-        {
-            (units, gap) = found;
-        }
-        if gap == Gap::Space
-            && let Some(((), before)) = self.out.take_last(|text| MINUS.get(text))
-        {
-            self.digits.insert(0, '-'.into());
-            gap = before;
-        }
-        self.out.push_number(self.digits.iter().copied(), gap, units);
-        self.number_end = Some(end);
-        end
     }
 
     fn lone_han_length(&self, at: usize) -> usize {

@@ -69,6 +69,11 @@ pub static UNITS: LazyLock<Lexicon<Units>> = LazyLock::new(|| {
 pub static CURRENCIES: LazyLock<Lexicon<()>> =
     LazyLock::new(|| Lexicon::of(&[((), "$ € £ ¥ ₹ usd eur gbp jpy rmb cny rs inr")]));
 
+/// What may follow digits, with its power of ten. Apart from them, k is more often a unit.
+pub const SCALES: [(&str, usize); 5] = [("k", 3), ("mn", 6), (" mn", 6), ("bn", 9), (" bn", 9)];
+/// The same, only after a currency's sign.
+pub const MONEY_SCALES: [(&str, usize); 3] = [("m", 6), (" m", 6), ("b", 9)];
+
 pub static MINUS: LazyLock<Lexicon<()>> =
     LazyLock::new(|| Lexicon::of(&[((), "- minus まいなす 负")]));
 

@@ -9,6 +9,24 @@ const CUES: [&str; 9] =
 /// What may follow a cue: one of the first row, then one of the second, with marks around them.
 const LINKS: [&[&str]; 2] =
     [&["is", "は", "是", "为", "為"], &["option", "choice", "选项", "選項", "選択肢"]];
+/// What offers two labels together. A word comes before those that it starts with.
+const JOINTS: [&str; 15] = [
+    "or",
+    "and",
+    ",",
+    "/",
+    "&",
+    "、",
+    "和",
+    "与",
+    "或者",
+    "或",
+    "还是",
+    "と",
+    "か",
+    "または",
+    "もしくは",
+];
 const MARKS: &str = " \t\r\n:*_#>$`'\"([{「【、";
 
 /// Whether the option named is a true one. The second count is 1 if the reply names none.
@@ -129,8 +147,7 @@ impl Reply {
 
     /// Whether the label at `at` has a rival, as in "A or B" and "(A), (C)".
     fn offers_another(&self, at: usize) -> bool {
-        let joints = ["or", "and", ",", "/", "&", "、", "和", "或", "と", "か"];
-        self.word(self.skip(at + 1, " )]*"), &joints).is_some_and(|end| {
+        self.word(self.skip(at + 1, " )]*"), &JOINTS).is_some_and(|end| {
             let other = self.skip(end, " ([*");
             let kind = |at| (self.at(at).is_ascii_uppercase(), self.at(at).is_ascii_digit());
             self.is_alphanumeric(other)
