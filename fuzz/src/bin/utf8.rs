@@ -15,9 +15,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let length = bytes.len().saturating_sub(beyond.into());
         let whole = str::from_utf8(&bytes[..length]).ok();
         assert_same(decoder.decode(bytes, length, &arena), whole);
-        if decoder.decode_joined(bytes, length).is_some() {
+        if let Some(position) = decoder.append(bytes, length) {
             let span = usize::from(head)..length.saturating_sub(tail.into());
-            assert_same(decoder.text(&bytes[..length], span.clone()), whole.unwrap().get(span));
+            let found =
+                bytes.get(span.clone()).and_then(|text| decoder.text(text, position + span.start));
+            assert_same(found, whole.unwrap().get(span));
         }
     }
 });

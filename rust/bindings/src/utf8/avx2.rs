@@ -48,9 +48,10 @@ pub fn enter<R>(work: impl FnOnce() -> Option<R>) -> Option<R> {
     is_available().then(|| unsafe { with_avx2(work) })?
 }
 
-/// Decodes the first `length` bytes, and marks each step up to their end.
+/// Appends the codes of the first `length` bytes, with some zeros after them, and marks each step
+/// up to their end.
 #[inline(always)]
-pub fn decode(bytes: &[u8], length: usize, codes: &mut [u16], marks: &mut [Mark]) -> Option<()> {
+pub fn decode(bytes: &[u8], length: usize, codes: &mut Vec<u16>, marks: &mut [Mark]) -> Option<()> {
     // SAFETY: as above.
     is_available().then(|| unsafe { decode_steps(bytes, length, codes, marks) })?
 }
@@ -62,18 +63,24 @@ fn is_available() -> bool {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn decode_steps(bytes: &[u8], length: usize, codes: &mut [u16], marks: &mut [Mark]) -> Option<()> {
+fn decode_steps(
+    bytes: &[u8],
+    length: usize,
+    codes: &mut Vec<u16>,
+    marks: &mut [Mark],
+) -> Option<()> {
     let (marks, whole) = (&mut marks[..=length / STEP], length.saturating_sub(2) / STEP);
-    assert!(length <= bytes.len() && codes.len() >= marks.len() * STEP);
-    let (mut count, mut wrong) = (0, _mm256_setzero_si256());
+    assert!(length <= bytes.len());
+    codes.reserve(marks.len() * STEP);
+    let (room, mut count, mut wrong) = (codes.as_mut_ptr(), codes.len(), _mm256_setzero_si256());
     let mut step = |vectors, mark: &mut Mark| {
         let Step { codes: eights, starts, wrong: found } = Step::new(vectors);
         *mark = Mark { before: count as u32, starts };
         for (at, eight) in eights.into_iter().enumerate() {
             let chosen = usize::from(starts.to_le_bytes()[at]);
-            let packed: [u16; 8] = cast(_mm_shuffle_epi8(eight, PACK[chosen]));
-            // SAFETY: each step has a mark, and moves on by at most its `STEP` places of `codes`.
-            unsafe { codes.get_unchecked_mut(count..count + 8) }.copy_from_slice(&packed);
+            let packed = _mm_shuffle_epi8(eight, PACK[chosen]);
+            // SAFETY: each step has a mark, and stays within the `STEP` places reserved for it.
+            unsafe { _mm_storeu_si128(room.add(count).cast(), packed) };
             count += chosen.count_ones() as usize;
         }
         wrong = _mm256_or_si256(wrong, found);
@@ -98,6 +105,8 @@ fn decode_steps(bytes: &[u8], length: usize, codes: &mut [u16], marks: &mut [Mar
             |at| _mm256_and_si256(load(window, at), _mm256_cmpgt_epi8(left, load(&PLACES, at)));
         step([kept(0), kept(1), kept(2)], mark);
     }
+    // SAFETY: every place up to the count has been written.
+    unsafe { codes.set_len(count) };
     // A step checks each byte against the two before it, which the first two lack.
     let [first, second] = [0, 1].map(|at| bytes[..length].get(at).map_or(0, |byte| byte >> 6));
     let begins_well = first != 0b10 && (first == 0b11) == (second == 0b10);

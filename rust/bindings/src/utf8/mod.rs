@@ -3,8 +3,6 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use std::ops::Range;
-
 use docscore_core::{Bump, Text};
 
 #[cfg(target_arch = "x86_64")]
@@ -23,15 +21,14 @@ struct Mark {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn by_vectors(_: &[u8], _: usize, _: &mut [u16], _: &mut [Mark]) -> Option<()> {
+fn by_vectors(_: &[u8], _: usize, _: &mut Vec<u16>, _: &mut [Mark]) -> Option<()> {
     None
 }
 
-/// The codes of the bytes that it was last given. Its room only grows, and is never cleared.
+/// The codes of some bytes, and where each byte's character is among them.
 #[derive(Default)]
 pub struct Decoder {
     codes: Vec<u16>,
-    count: usize,
     marks: Vec<Mark>,
 }
 
@@ -40,51 +37,51 @@ impl Decoder {
     /// not part of it, but spare a vector its padding.
     #[inline(always)]
     pub fn decode<'a>(&mut self, bytes: &[u8], length: usize, arena: &'a Bump) -> Option<Text<'a>> {
-        match self.decode_joined(bytes, length) {
-            Some(()) => Some(Text::Ucs2(arena.alloc_slice_copy(self.codes()))),
+        self.clear();
+        match self.append(bytes, length) {
+            Some(_) => Some(Text::Ucs2(arena.alloc_slice_copy(&self.codes))),
             None => self.decode_any(&bytes[..length], arena),
         }
     }
 
-    /// Decodes any number of texts that lie back to back. Declines unless they are valid UTF-8 up
-    /// to U+FFFF, and this CPU has a back end.
+    /// Adds any number of texts that lie back to back, and returns the position that it gives their
+    /// first byte. Declines unless they are valid UTF-8 up to U+FFFF, and this CPU has a back end.
     #[inline(always)]
-    pub fn decode_joined(&mut self, bytes: &[u8], length: usize) -> Option<()> {
-        if self.codes.len() < length + STEP {
-            self.codes.resize(length + STEP, 0);
-            self.marks.resize(length / STEP + 1, Mark::default());
-        }
-        self.count = 0;
-        by_vectors(bytes, length, &mut self.codes, &mut self.marks)?;
-        self.count = self.place(length)?;
-        Some(())
+    pub fn append(&mut self, bytes: &[u8], length: usize) -> Option<usize> {
+        let first = self.marks.len();
+        self.marks.resize(first + length / STEP + 1, Mark::default());
+        by_vectors(bytes, length, &mut self.codes, &mut self.marks[first..])?;
+        self.codes.truncate(self.place(first * STEP + length)?);
+        Some(first * STEP)
     }
 
     #[inline(always)]
     pub fn codes(&self) -> &[u16] {
-        &self.codes[..self.count]
+        &self.codes
     }
 
-    pub fn clear(&mut self) {
-        self.count = 0;
-    }
-
-    /// The text of some of the `joined` bytes, unless it begins or ends inside a character.
     #[inline(always)]
-    pub fn text<'a>(&'a self, joined: &'a [u8], span: Range<usize>) -> Option<Text<'a>> {
-        let bytes = joined.get(span.clone())?;
-        let codes = &self.codes[self.place(span.start)?..self.place(span.end)?];
+    pub fn clear(&mut self) {
+        self.codes.clear();
+        self.marks.clear();
+    }
+
+    /// The text of the `bytes` at a position, unless it begins or ends inside a character.
+    #[inline(always)]
+    pub fn text<'a>(&'a self, bytes: &'a [u8], position: usize) -> Option<Text<'a>> {
+        let codes = &self.codes[self.place(position)?..self.place(position + bytes.len())?];
         Some(if codes.len() == bytes.len() { Text::Latin1(bytes) } else { Text::Ucs2(codes) })
     }
 
     #[inline(always)]
-    fn place(&self, byte: usize) -> Option<usize> {
-        let (Mark { before, starts }, bit) = (self.marks[byte / STEP], 1 << (byte % STEP));
+    fn place(&self, position: usize) -> Option<usize> {
+        let (Mark { before, starts }, bit) = (self.marks[position / STEP], 1 << (position % STEP));
         (starts & bit != 0).then_some((before + (starts & (bit - 1)).count_ones()) as usize)
     }
 
     #[inline(never)]
     fn decode_any<'a>(&mut self, bytes: &[u8], arena: &'a Bump) -> Option<Text<'a>> {
+        self.codes.resize(bytes.len(), 0);
         let count =
             encoding_rs::mem::convert_utf8_to_utf16_without_replacement(bytes, &mut self.codes)?;
         let codes = &self.codes[..count];

@@ -99,13 +99,13 @@ fn strings<'a, T: ArrowNativeType>(
         let texts = arena.alloc_slice_fill_with(count, |at| Text::Latin1(&bytes[span(at)]));
         return Some((texts, bytes.len()));
     }
-    decoder.decode_joined(bytes, bytes.len())?;
+    let position = decoder.append(bytes, bytes.len())?;
     let decoder = &*decoder;
     let texts = every(
         count,
         arena,
         #[inline(always)]
-        |at| decoder.text(bytes, span(at)),
+        |at| decoder.text(&bytes[span(at)], position + span(at).start),
     )?;
     Some((texts, decoder.codes().len()))
 }

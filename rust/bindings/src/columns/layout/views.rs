@@ -1,7 +1,9 @@
 //! A stretch of string views, as Polars has them.
+//!
+//! A view holds a short text itself. The longer ones usually follow each other in one buffer, or
+//! run on into the next.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
 use arrow_buffer::Buffer;
 use docscore_core::{Bump, Text};
@@ -10,8 +12,34 @@ use super::plain::{MOST_BYTES, Texts, every};
 use super::{INLINE, Value, string};
 use crate::utf8::Decoder;
 
-/// The longer texts usually follow each other in one buffer. For ASCII no branch asks which they
-/// are: it would be mispredicted.
+/// A text's length and, unless it is inline, its first bytes, its buffer and its start there.
+#[inline(always)]
+fn fields(view: &[u8; 16]) -> [usize; 4] {
+    bytemuck::cast::<_, [u32; 4]>(*view).map(|field| field as usize)
+}
+
+/// The bytes of one buffer, from a stretch's first text there to its last.
+#[derive(Clone, Copy, Default)]
+struct Part<'a> {
+    buffer: usize,
+    start: usize,
+    bytes: &'a [u8],
+}
+
+/// The parts in which the longer texts begin and end. The second is empty if that is the same.
+fn parts<'a>(views: &[[u8; 16]], buffers: &'a [Buffer]) -> Option<[Part<'a>; 2]> {
+    let longer = || views.iter().map(fields).filter(|view| view[0] > INLINE);
+    let part = |buffer| {
+        let within = || longer().filter(|view| view[2] == buffer);
+        let ([.., start], [length, .., last]) = (within().next()?, within().next_back()?);
+        Some(Part { buffer, start, bytes: buffers.get(buffer)?.get(start..last + length)? })
+    };
+    let (Some(first), Some(last)) = (longer().next(), longer().next_back()) else {
+        return Some(Default::default());
+    };
+    Some([part(first[2])?, if first[2] == last[2] { Part::default() } else { part(last[2])? }])
+}
+
 pub fn viewed<'a>(
     views: &'a [[u8; 16]],
     buffers: &'a [Buffer],
@@ -19,28 +47,18 @@ pub fn viewed<'a>(
     spare: &mut Decoder,
     arena: &'a Bump,
 ) -> Option<Texts<'a>> {
-    let (shared, span) = usual_span(views).unwrap_or_default();
-    let (low, bytes) = (span.start, buffers.get(shared).map_or(&[][..], Buffer::as_slice));
     let all: usize = views.iter().map(|view| fields(view)[0]).sum();
-    let joined = bytes.get(span).filter(|joined| joined.len().max(all) <= MOST_BYTES)?;
-    if joined.is_ascii() {
-        let mut unusual = 0;
-        let texts = arena.alloc_slice_fill_iter(views.iter().map(|view| {
-            let [length, prefix, buffer, start] = fields(view);
-            let inline = (&view[..], 4, (prefix | buffer | start) & 0x8080_8080);
-            let long = (joined, start.wrapping_sub(low), buffer ^ shared);
-            let (home, start, flaws) = select_unpredictable(length <= INLINE, inline, long);
-            unusual |= flaws;
-            Text::Latin1(home.get(start..start.wrapping_add(length)).unwrap_or_else(|| {
-                unusual = 1;
-                &[]
-            }))
-        }));
-        if unusual == 0 {
-            return Some((texts, all));
-        }
+    let [first, second] = parts(views, buffers)?;
+    if all.max(first.bytes.len() + second.bytes.len()) > MOST_BYTES {
+        return None;
     }
-    decoder.decode_joined(joined, joined.len())?;
+    if second.bytes.is_empty()
+        && let Some(texts) = ascii(views, first, arena)
+    {
+        return Some((texts, all));
+    }
+    let mut decode = |part: Part<'a>| Some((part, decoder.append(part.bytes, part.bytes.len())?));
+    let parts = [decode(first)?, decode(second)?];
     let (decoder, mut characters) = (&*decoder, 0);
     let texts = every(
         views.len(),
@@ -48,16 +66,17 @@ pub fn viewed<'a>(
         #[inline(always)]
         |at| {
             let [length, _, buffer, start] = fields(&views[at]);
-            let span = start.wrapping_sub(low)..(start + length).wrapping_sub(low);
+            let (part, position) = &parts[usize::from(buffer != first.buffer)];
+            let from = start.wrapping_sub(part.start);
             let text = if length <= INLINE {
                 match &views[at][4..] {
                     inline if inline.is_ascii() => Some(Text::Latin1(&inline[..length])),
                     _ => spare.decode(&views[at..].as_flattened()[4..], length, arena),
                 }
-            } else if buffer == shared
-                && let Some(text) = decoder.text(joined, span)
+            } else if buffer == part.buffer
+                && let Some(bytes) = part.bytes.get(from..from.wrapping_add(length))
             {
-                Some(text)
+                decoder.text(bytes, position + from)
             } else {
                 match string(buffers.get(buffer)?, start..start + length)? {
                     Value::Utf8(rest, _) => spare.decode(rest, length, arena),
@@ -71,18 +90,23 @@ pub fn viewed<'a>(
     Some((texts, characters))
 }
 
-/// A view's length and, unless it holds its text, the first bytes, the buffer and the start there.
-#[inline(always)]
-fn fields(view: &[u8; 16]) -> [usize; 4] {
-    bytemuck::cast::<_, [u32; 4]>(*view).map(|field| field as usize)
-}
-
-/// The buffer of a longer text near the middle, and the bytes from the first to the last in it.
-fn usual_span(views: &[[u8; 16]]) -> Option<(usize, Range<usize>)> {
-    let (before, after) = views.split_at(views.len() / 2);
-    let shared = after.iter().chain(before).map(fields).find(|view| view[0] > INLINE)?[2];
-    let mut sharing = views.iter().map(fields).filter(|view| view[0] > INLINE && view[2] == shared);
-    let first = sharing.next()?;
-    let [length, _, _, start] = sharing.next_back().unwrap_or(first);
-    Some((shared, first[3]..start + length))
+/// The texts, if each is ASCII and either inline or in `part`. No branch asks which: it would be
+/// mispredicted.
+fn ascii<'a>(views: &'a [[u8; 16]], part: Part<'a>, arena: &'a Bump) -> Option<&'a [Text<'a>]> {
+    if !part.bytes.is_ascii() {
+        return None;
+    }
+    let mut unusual = 0;
+    let texts = arena.alloc_slice_fill_iter(views.iter().map(|view| {
+        let [length, prefix, buffer, start] = fields(view);
+        let inline = (&view[..], 4, (prefix | buffer | start) & 0x8080_8080);
+        let long = (part.bytes, start.wrapping_sub(part.start), buffer ^ part.buffer);
+        let (home, start, flaws) = select_unpredictable(length <= INLINE, inline, long);
+        unusual |= flaws;
+        Text::Latin1(home.get(start..start.wrapping_add(length)).unwrap_or_else(|| {
+            unusual = 1;
+            &[]
+        }))
+    }));
+    (unusual == 0).then_some(texts)
 }
