@@ -255,10 +255,14 @@ def test_a_bad_row_is_named(name, predictions, references, error, message):
         getattr(ds, name)(predictions, references)
 
 
-@pytest.mark.parametrize("table", [pa.table, pa.record_batch, pl.DataFrame])
+@pytest.mark.parametrize("table", [pa.table, pa.record_batch, pl.DataFrame, pd.DataFrame])
 def test_a_whole_table_is_refused(table):
     with pytest.raises(TypeError, match="one item per sample"):
         ds.anls(table({"prediction": ["a"]}), ["a"])
+
+
+def test_a_series_with_a_row_called_columns_is_no_table():
+    assert ds.anls(pd.Series({"columns": "a", "rows": "b"}), ["a", "c"]).value == 0.5
 
 
 def test_pandas_objects_that_arrow_cannot_hold_are_scored():

@@ -25,14 +25,14 @@ def column(batch: Any, name: str) -> list[Any]:
         return batch
     # An array's own conversion is the quickest, and gives Python's values instead of its scalars.
     for conversion in ("to_pylist", "to_list", "tolist"):
-        if hasattr(batch, conversion) and not hasattr(batch, "columns"):
+        if hasattr(batch, conversion) and not _is_table(batch):
             batch = getattr(batch, conversion)()
     if isinstance(batch, str):
         raise TypeError(
             f"{name} must hold one item per sample, not be a bare str; "
             "put a single sample in a list, or use metric(...).one"
         )
-    misleads = isinstance(batch, bytes | bytearray | Mapping | Set) or hasattr(batch, "columns")
+    misleads = isinstance(batch, bytes | bytearray | Mapping | Set) or _is_table(batch)
     if misleads or not (isinstance(batch, Iterable) or hasattr(batch, "__getitem__")):
         kind = type(batch).__name__
         raise TypeError(f"{name} must hold one item per sample, in order; {kind} does not")
@@ -82,7 +82,7 @@ def _is_arrow(batch: Any) -> bool:
     if _is_instance(batch, "polars", "Series") and re.search("Object|Null", str(batch.dtype)):
         return False
     exports = hasattr(batch, "__arrow_c_stream__") or hasattr(batch, "__arrow_c_array__")
-    return exports and isinstance(batch, Sized) and not hasattr(batch, "columns")
+    return exports and isinstance(batch, Sized) and not _is_table(batch)
 
 
 def _stored_column(batch: Any) -> Any:
@@ -94,6 +94,11 @@ def _stored_column(batch: Any) -> Any:
     if is_stored and _is_instance(feature, "datasets", "Value"):
         return dataset.with_format("arrow")[batch.column_name]
     return batch
+
+
+def _is_table(batch: Any) -> bool:
+    # Asked of the type, since a Series takes an unknown name for one of its labels, and slowly.
+    return hasattr(type(batch), "columns")
 
 
 def _is_instance(value: Any, module: str, name: str) -> bool:
