@@ -15,8 +15,10 @@ pub struct Stretch<'a> {
     pub texts: &'a [Text<'a>],
     /// Where in `texts` each sample's own end, unless each has one.
     pub ends: Option<&'a [usize]>,
-    /// At least the number of their characters.
+    /// The number of their characters. It may be rough for a few hundred thousand or fewer.
     pub length: usize,
+    /// Memory that it was read from. What follows each part is likely to hold the next stretch.
+    pub sources: [&'a [u8]; 3],
 }
 
 /// A block's memory for one side, lent for a time that `'a` outlives.
@@ -43,6 +45,11 @@ impl<'a> Held<'a> {
         let (texts, ends) = (&mut self.batch.texts, &mut self.batch.ends);
         let all = left.texts.len() + right.texts.len();
         self.size = all + left.length + right.length;
+        for source in left.sources.into_iter().chain(right.sources) {
+            // The scorer fetches two cache lines for each address.
+            let after = |at| source.as_ptr_range().end.wrapping_add(at).cast_mut().cast();
+            self.coming.extend((0..source.len()).step_by(128).map(after));
+        }
         match (left.ends, right.ends) {
             (None, None) => {
                 let pairs = left.texts.iter().zip(right.texts);
@@ -50,23 +57,25 @@ impl<'a> Held<'a> {
                 ends.extend((0..all / 2).map(|at| [2 * at + 1, 2 * at + 2]));
             }
             (None, Some(own)) => {
-                texts.resize(all + FEW, Text::Latin1(&[]));
-                let (room, mut at, mut start) = (&mut texts[..], 0, 0);
-                ends.extend(left.texts.iter().zip(own).map(|(prediction, &end)| {
+                texts.reserve(all + FEW);
+                let (room, mut at, mut start) = (texts.spare_capacity_mut(), 0, 0);
+                let references = right.texts;
+                ends.extend(left.texts.iter().zip(own).map(move |(prediction, &end)| {
                     let (middle, count) = (at + 1, end - start);
-                    room[at] = kept(prediction);
+                    room[at].write(kept(prediction));
                     let mut copy = |texts: &[Text]| {
                         let room = room[middle..middle + texts.len()].iter_mut();
-                        room.zip(texts).for_each(|(place, text)| *place = kept(text));
+                        room.zip(texts).for_each(|(place, text)| _ = place.write(kept(text)));
                     };
-                    match right.texts[start..].first_chunk::<FEW>() {
+                    match references[start..].first_chunk::<FEW>() {
                         Some(few) if count <= FEW => copy(few),
-                        _ => copy(&right.texts[start..end]),
+                        _ => copy(&references[start..end]),
                     }
                     (at, start) = (middle + count, end);
                     [middle, at]
                 }));
-                texts.truncate(all);
+                // SAFETY: every place up to the last sample's end has been written.
+                unsafe { texts.set_len(ends.last().map_or(0, |last| last[1])) };
             }
             (Some(predictions), references) => {
                 let mut starts = [0, 0];

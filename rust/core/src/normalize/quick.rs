@@ -3,8 +3,6 @@
 //! ASCII, kana and Han go a vector at a time. Any other character is looked up: usually the steps
 //! turn it into one character whatever its neighbours are. If not, the pass gives up.
 
-use std::hint::select_unpredictable;
-
 use bumpalo::Bump;
 
 use super::steps::Step;
@@ -187,7 +185,7 @@ impl Quick {
         arena: &'a Bump,
     ) -> Mapped<'a, T> {
         let (rules, space) = (self.rules, cpu.splat(T::truncate(0x20)));
-        let (mut bit, mut after_space, mut doubled, mut odd) = (1u64, 0, 0, 0);
+        let (mut after_space, mut doubled, mut odd) = (0, 0u64, 0u64);
         let mut whole = symbols.chunks_exact(T::PER_VECTOR);
         let last = whole.remainder();
         let vectors = arena.alloc_slice_fill_with(
@@ -201,12 +199,13 @@ impl Quick {
                 let plain = rules.plain::<C, T>(vector).mask() | padding;
                 let spaces = vector.equal::<T>(space).mask();
                 let repeated = spaces & (spaces << size_of::<T>() | after_space);
-                odd |= select_unpredictable(plain != u32::MAX, bit, 0);
-                doubled |= select_unpredictable(repeated != 0, bit, 0);
-                (bit, after_space) = (bit.rotate_left(1), spaces >> 31);
+                odd = (odd | u64::from(plain != u32::MAX)).rotate_right(1);
+                doubled = (doubled | u64::from(repeated != 0)).rotate_right(1);
+                after_space = spaces >> 31;
                 rules.change_case::<C, T>(cpu, vector).to_words()
             },
         );
+        let [odd, doubled] = [odd, doubled].map(|bits| bits.rotate_left(vectors.len() as u32));
         let symbols = &mut bytemuck::cast_slice_mut(vectors)[..symbols.len()];
         let mut mapped = Mapped { symbols, failed: 0, doubled };
         if odd != 0 {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use arrow_buffer::ArrowNativeType;
+use arrow_buffer::{ArrowNativeType, ToByteSlice};
 use docscore_core::{Bump, Text};
 
 use super::views::viewed;
@@ -14,9 +14,6 @@ use crate::utf8::{self, Decoder};
 pub const MOST_BYTES: usize = 1 << 18;
 const MOST_TEXTS: usize = 1 << 11;
 
-/// Some texts, and at least the number of their characters.
-pub type Texts<'a> = (&'a [Text<'a>], usize);
-
 impl<'a> Array<'a> {
     pub fn holds_lists(&self) -> bool {
         matches!(self.layout, Layout::Lists { .. } | Layout::LargeLists { .. })
@@ -26,7 +23,8 @@ impl<'a> Array<'a> {
     pub fn fitting(&self, rows: Range<usize>) -> usize {
         fn of<T: ArrowNativeType>(offsets: &[T], rows: Range<usize>) -> usize {
             let Some([first, ends @ ..]) = offsets.get(rows.start..=rows.end) else { return 0 };
-            ends.partition_point(|end| end.as_usize().wrapping_sub(first.as_usize()) <= MOST_TEXTS)
+            let fits = |end: &T| end.as_usize().wrapping_sub(first.as_usize()) <= MOST_TEXTS;
+            if ends.last().is_none_or(fits) { ends.len() } else { ends.partition_point(fits) }
         }
         match self.layout {
             Layout::Lists { offsets, .. } => of(offsets, rows),
@@ -50,7 +48,7 @@ impl<'a> Array<'a> {
         if self.nulls.is_some() || array.nulls.is_some() {
             return None;
         }
-        let (texts, length) = match array.layout {
+        let mut stretch = match array.layout {
             Layout::Strings { offsets, bytes } => strings(offsets, bytes, items, decoder, arena),
             Layout::LargeStrings { offsets, bytes } => {
                 strings(offsets, bytes, items, decoder, arena)
@@ -60,8 +58,17 @@ impl<'a> Array<'a> {
             }
             _ => None,
         }?;
-        Some(Stretch { texts, ends, length })
+        if let Some(Ends { ends, source }) = ends {
+            (stretch.ends, stretch.sources[2]) = (Some(ends), source);
+        }
+        Some(stretch)
     }
+}
+
+/// Where each row ends among the items of a stretch, and the offsets that say so.
+struct Ends<'a> {
+    ends: &'a [usize],
+    source: &'a [u8],
 }
 
 /// The offsets around `rows` and all that they span, if they are in order.
@@ -72,32 +79,33 @@ fn ordered<T: ArrowNativeType>(offsets: &[T], rows: Range<usize>) -> Option<(&[T
     in_order.then_some((offsets, span))
 }
 
-/// The items of `rows`, and where each row's end among them.
+/// The items of `rows`, and their ends.
 fn lists<'a, T: ArrowNativeType>(
-    offsets: &[T],
+    offsets: &'a [T],
     rows: Range<usize>,
     arena: &'a Bump,
-) -> Option<(Range<usize>, Option<&'a [usize]>)> {
+) -> Option<(Range<usize>, Option<Ends<'a>>)> {
     let (offsets, items) = ordered(offsets, rows)?;
-    let ends = offsets[1..].iter().map(|end| end.as_usize() - items.start);
-    let ends = arena.alloc_slice_fill_iter(ends);
-    Some((items, Some(ends)))
+    let ends =
+        arena.alloc_slice_fill_iter(offsets[1..].iter().map(|end| end.as_usize() - items.start));
+    Some((items, Some(Ends { ends, source: offsets.to_byte_slice() })))
 }
 
 fn strings<'a, T: ArrowNativeType>(
-    offsets: &[T],
+    offsets: &'a [T],
     bytes: &'a [u8],
     rows: Range<usize>,
     decoder: &'a mut Decoder,
     arena: &'a Bump,
-) -> Option<Texts<'a>> {
+) -> Option<Stretch<'a>> {
     let (offsets, all) = ordered(offsets, rows)?;
     let (first, bytes) = (all.start, bytes.get(all).filter(|bytes| bytes.len() <= MOST_BYTES)?);
-    let span = |at: usize| offsets[at].as_usize() - first..offsets[at + 1].as_usize() - first;
+    let sources = [offsets.to_byte_slice(), bytes, &[]];
+    let span = move |at: usize| offsets[at].as_usize() - first..offsets[at + 1].as_usize() - first;
     let count = offsets.len() - 1;
     if bytes.is_ascii() {
         let texts = arena.alloc_slice_fill_with(count, |at| Text::Latin1(&bytes[span(at)]));
-        return Some((texts, bytes.len()));
+        return Some(Stretch { texts, ends: None, length: bytes.len(), sources });
     }
     let position = decoder.append(bytes, bytes.len())?;
     let decoder = &*decoder;
@@ -105,27 +113,29 @@ fn strings<'a, T: ArrowNativeType>(
         count,
         arena,
         #[inline(always)]
-        |at| decoder.text(&bytes[span(at)], position + span(at).start),
+        move |at, place| {
+            decoder.text(&bytes[span(at)], position + span(at).start).map(|text| *place = text)
+        },
     )?;
-    Some((texts, decoder.codes().len()))
+    Some(Stretch { texts, ends: None, length: decoder.codes().len(), sources })
 }
 
-/// The text at each place up to `count`, if each has one.
+/// The text that `write` gives each place up to `count`, if each has one.
 #[inline(always)]
 pub fn every<'a>(
     count: usize,
     arena: &'a Bump,
-    mut text: impl FnMut(usize) -> Option<Text<'a>>,
+    mut write: impl FnMut(usize, &mut Text<'a>) -> Option<()>,
 ) -> Option<&'a [Text<'a>]> {
+    // Returned from several branches instead, a text would stall on its way through the stack.
     let texts = arena.alloc_slice_fill_copy(count, Text::Latin1(&[]));
     utf8::enter(
         #[inline(always)]
-        || {
+        move || {
             for (at, place) in texts.iter_mut().enumerate() {
-                *place = text(at)?;
+                write(at, place)?;
             }
-            Some(())
+            Some(&*texts)
         },
-    )?;
-    Some(texts)
+    )
 }

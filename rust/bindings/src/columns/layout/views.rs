@@ -8,8 +8,9 @@ use std::hint::select_unpredictable;
 use arrow_buffer::Buffer;
 use docscore_core::{Bump, Text};
 
-use super::plain::{MOST_BYTES, Texts, every};
+use super::plain::{MOST_BYTES, every};
 use super::{INLINE, Value, string};
+use crate::borrow::Stretch;
 use crate::utf8::Decoder;
 
 /// A text's length and, unless it is inline, its first bytes, its buffer and its start there.
@@ -46,67 +47,92 @@ pub fn viewed<'a>(
     decoder: &'a mut Decoder,
     spare: &mut Decoder,
     arena: &'a Bump,
-) -> Option<Texts<'a>> {
-    let all: usize = views.iter().map(|view| fields(view)[0]).sum();
+) -> Option<Stretch<'a>> {
     let [first, second] = parts(views, buffers)?;
-    if all.max(first.bytes.len() + second.bytes.len()) > MOST_BYTES {
+    let sources = [views.as_flattened(), first.bytes, &[]];
+    if first.bytes.len() + second.bytes.len() > MOST_BYTES {
         return None;
     }
     if second.bytes.is_empty()
-        && let Some(texts) = ascii(views, first, arena)
+        && let Some((texts, length)) = ascii(views, first, arena)
     {
-        return Some((texts, all));
+        return Some(Stretch { texts, ends: None, length, sources });
+    }
+    let all: usize = views.iter().map(|view| fields(view)[0]).sum();
+    if all > MOST_BYTES {
+        return None;
     }
     let mut decode = |part: Part<'a>| Some((part, decoder.append(part.bytes, part.bytes.len())?));
     let parts = [decode(first)?, decode(second)?];
-    let (decoder, mut characters) = (&*decoder, 0);
+    let decoder = &*decoder;
     let texts = every(
         views.len(),
         arena,
         #[inline(always)]
-        |at| {
+        move |at, place| {
             let [length, _, buffer, start] = fields(&views[at]);
             let (part, position) = &parts[usize::from(buffer != first.buffer)];
             let from = start.wrapping_sub(part.start);
-            let text = if length <= INLINE {
-                match &views[at][4..] {
-                    inline if inline.is_ascii() => Some(Text::Latin1(&inline[..length])),
-                    _ => spare.decode(&views[at..].as_flattened()[4..], length, arena),
-                }
-            } else if buffer == part.buffer
+            if length > INLINE
+                && buffer == part.buffer
                 && let Some(bytes) = part.bytes.get(from..from.wrapping_add(length))
             {
-                decoder.text(bytes, position + from)
+                decoder.text(bytes, position + from).map(|text| *place = text)
+            } else if length <= INLINE && views[at][4..].is_ascii() {
+                *place = Text::Latin1(&views[at][4..4 + length]);
+                Some(())
             } else {
-                match string(buffers.get(buffer)?, start..start + length)? {
-                    Value::Utf8(rest, _) => spare.decode(rest, length, arena),
-                    _ => Some(Text::Latin1(&buffers[buffer][start..start + length])),
-                }
-            }?;
-            characters += text.len();
-            Some(text)
+                alone(&views[at..], buffers, spare, arena, place)
+            }
         },
     )?;
-    Some((texts, characters))
+    let saved = (first.bytes.len() + second.bytes.len()) - decoder.codes().len();
+    Some(Stretch { texts, ends: None, length: all.saturating_sub(saved), sources })
 }
 
-/// The texts, if each is ASCII and either inline or in `part`. No branch asks which: it would be
-/// mispredicted.
-fn ascii<'a>(views: &'a [[u8; 16]], part: Part<'a>, arena: &'a Bump) -> Option<&'a [Text<'a>]> {
+/// Writes the text of the first view, wherever it lies.
+#[inline(never)]
+fn alone<'a>(
+    views: &'a [[u8; 16]],
+    buffers: &'a [Buffer],
+    decoder: &mut Decoder,
+    arena: &'a Bump,
+    place: &mut Text<'a>,
+) -> Option<()> {
+    let [length, _, buffer, start] = fields(&views[0]);
+    let (bytes, start) = if length <= INLINE {
+        (views.as_flattened(), 4)
+    } else {
+        (&buffers.get(buffer)?[..], start)
+    };
+    *place = match string(bytes, start..start + length)? {
+        Value::Ascii(text) => Text::Latin1(text),
+        _ => decoder.decode(&bytes[start..], length, arena)?,
+    };
+    Some(())
+}
+
+/// The texts and their length, if each is ASCII and either inline or in `part`. No branch asks
+/// which: it would be mispredicted.
+fn ascii<'a>(
+    views: &'a [[u8; 16]],
+    part: Part<'a>,
+    arena: &'a Bump,
+) -> Option<(&'a [Text<'a>], usize)> {
     if !part.bytes.is_ascii() {
         return None;
     }
-    let mut unusual = 0;
+    let (mut unusual, mut all) = (0, 0);
     let texts = arena.alloc_slice_fill_iter(views.iter().map(|view| {
         let [length, prefix, buffer, start] = fields(view);
         let inline = (&view[..], 4, (prefix | buffer | start) & 0x8080_8080);
         let long = (part.bytes, start.wrapping_sub(part.start), buffer ^ part.buffer);
         let (home, start, flaws) = select_unpredictable(length <= INLINE, inline, long);
-        unusual |= flaws;
+        (unusual, all) = (unusual | flaws, all + length);
         Text::Latin1(home.get(start..start.wrapping_add(length)).unwrap_or_else(|| {
             unusual = 1;
             &[]
         }))
     }));
-    (unusual == 0).then_some(texts)
+    (unusual == 0).then_some((texts, all))
 }
