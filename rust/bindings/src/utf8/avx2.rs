@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::mem::MaybeUninit;
 
 use bytemuck::{cast, pod_read_unaligned};
 use docscore_core::prefetch;
@@ -51,7 +52,12 @@ pub fn enter<R>(work: impl FnOnce() -> Option<R>) -> Option<R> {
 /// Appends the codes of the first `length` bytes, with some zeros after them, and marks each step
 /// up to their end.
 #[inline(always)]
-pub fn decode(bytes: &[u8], length: usize, codes: &mut Vec<u16>, marks: &mut [Mark]) -> Option<()> {
+pub fn decode(
+    bytes: &[u8],
+    length: usize,
+    codes: &mut Vec<u16>,
+    marks: &mut Vec<Mark>,
+) -> Option<()> {
     // SAFETY: as above.
     is_available().then(|| unsafe { decode_steps(bytes, length, codes, marks) })?
 }
@@ -67,19 +73,20 @@ fn decode_steps(
     bytes: &[u8],
     length: usize,
     codes: &mut Vec<u16>,
-    marks: &mut [Mark],
+    marks: &mut Vec<Mark>,
 ) -> Option<()> {
-    let (marks, whole) = (&mut marks[..=length / STEP], length.saturating_sub(2) / STEP);
+    let (steps, whole) = (length / STEP + 1, length.saturating_sub(2) / STEP);
     assert!(length <= bytes.len());
-    codes.reserve(marks.len() * STEP);
+    codes.reserve(steps * STEP);
+    marks.reserve(steps);
     let (room, mut count, mut wrong) = (codes.as_mut_ptr(), codes.len(), _mm256_setzero_si256());
-    let mut step = |vectors, mark: &mut Mark| {
+    let mut step = |vectors, mark: &mut MaybeUninit<Mark>| {
         let Step { codes: eights, starts, wrong: found } = Step::new(vectors);
-        *mark = Mark { before: count as u32, starts };
+        mark.write(Mark { before: count as u32, starts });
         for (at, eight) in eights.into_iter().enumerate() {
             let chosen = usize::from(starts.to_le_bytes()[at]);
             let packed = _mm_shuffle_epi8(eight, PACK[chosen]);
-            // SAFETY: each step has a mark, and stays within the `STEP` places reserved for it.
+            // SAFETY: a step stays within the `STEP` places reserved for it.
             unsafe { _mm_storeu_si128(room.add(count).cast(), packed) };
             count += chosen.count_ones() as usize;
         }
@@ -87,8 +94,8 @@ fn decode_steps(
     };
     let load = |window: &Window, at: usize| pod_read_unaligned::<__m256i>(&window[at..at + STEP]);
 
-    let (marks, last) = marks.split_at_mut(whole);
-    for (at, mark) in marks.iter_mut().enumerate() {
+    let (early, last) = marks.spare_capacity_mut()[..steps].split_at_mut(whole);
+    for (at, mark) in early.iter_mut().enumerate() {
         // SAFETY: a whole step's window ends within `length`.
         let window = unsafe { &*bytes.as_ptr().add(at * STEP).cast::<Window>() };
         prefetch(window.as_ptr().wrapping_add(AHEAD));
@@ -105,8 +112,11 @@ fn decode_steps(
             |at| _mm256_and_si256(load(window, at), _mm256_cmpgt_epi8(left, load(&PLACES, at)));
         step([kept(0), kept(1), kept(2)], mark);
     }
-    // SAFETY: every place up to the count has been written.
-    unsafe { codes.set_len(count) };
+    // SAFETY: every code up to the count has been written, and each step's mark.
+    unsafe {
+        codes.set_len(count);
+        marks.set_len(marks.len() + steps);
+    }
     // A step checks each byte against the two before it, which the first two lack.
     let [first, second] = [0, 1].map(|at| bytes[..length].get(at).map_or(0, |byte| byte >> 6));
     let begins_well = first != 0b10 && (first == 0b11) == (second == 0b10);

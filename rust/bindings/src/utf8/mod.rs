@@ -12,7 +12,7 @@ use self::avx2::decode as by_vectors;
 const STEP: usize = 32;
 
 /// Where the characters of one step begin.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Mark {
     /// The characters that begin in earlier steps.
     before: u32,
@@ -21,7 +21,7 @@ struct Mark {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn by_vectors(_: &[u8], _: usize, _: &mut Vec<u16>, _: &mut [Mark]) -> Option<()> {
+fn by_vectors(_: &[u8], _: usize, _: &mut Vec<u16>, _: &mut Vec<Mark>) -> Option<()> {
     None
 }
 
@@ -49,8 +49,7 @@ impl Decoder {
     #[inline(always)]
     pub fn append(&mut self, bytes: &[u8], length: usize) -> Option<usize> {
         let first = self.marks.len();
-        self.marks.resize(first + length / STEP + 1, Mark::default());
-        by_vectors(bytes, length, &mut self.codes, &mut self.marks[first..])?;
+        by_vectors(bytes, length, &mut self.codes, &mut self.marks)?;
         self.codes.truncate(self.place(first * STEP + length)?);
         Some(first * STEP)
     }
