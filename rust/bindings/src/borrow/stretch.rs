@@ -35,7 +35,7 @@ impl<'a> Held<'a> {
         &mut self,
         find: impl for<'b> FnOnce([Room<'b, 'a>; 2]) -> Option<[Stretch<'b>; 2]>,
     ) -> Option<()> {
-        assert!(self.batch.texts.is_empty());
+        assert!(self.batch.texts.is_empty() && self.batch.ends.is_empty());
         let (arena, decoders) = (&self.arena, self.decoded.each_mut());
         let [left, right] =
             find(decoders.map(|decoder| Room { arena, decoder, outlived: PhantomData }))?;
