@@ -1,4 +1,4 @@
-//! The x86-64 back end.
+//! The x86-64 back end from Haswell and Zen on.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;

@@ -5,6 +5,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -93,6 +95,16 @@ pub fn mask_of_first<T: Symbol>(count: usize) -> u32 {
     ((1u64 << (count.min(T::PER_VECTOR) * size_of::<T>())) - 1) as u32
 }
 
+/// The places of a word's set bits, from the lowest.
+#[inline(always)]
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
 /// Starts to bring memory into the cache. Any address will do.
 #[inline(always)]
 pub fn prefetch<T>(_address: *const T) {
@@ -109,6 +121,8 @@ pub(crate) enum Backend {
     Portable(portable::Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
 }
@@ -120,6 +134,8 @@ impl Level {
             Some(Backend::Portable(portable::Portable)),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Backend::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Backend::Avx512),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Backend::Neon),
         ];
@@ -131,6 +147,8 @@ impl Level {
             Backend::Portable(_) => "portable",
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Backend::Neon(_) => "neon",
         }
@@ -163,6 +181,8 @@ macro_rules! dispatch {
             $crate::cpu::Backend::Portable($cpu) => $crate::cpu::kernel!($cpu, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Backend::Avx2($cpu) => $crate::cpu::kernel!($cpu, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Backend::Avx512($cpu) => $crate::cpu::kernel!($cpu, $body),
             #[cfg(target_arch = "aarch64")]
             $crate::cpu::Backend::Neon($cpu) => $crate::cpu::kernel!($cpu, $body),
         }

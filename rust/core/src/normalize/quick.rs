@@ -8,7 +8,7 @@ use bumpalo::Bump;
 use super::steps::Step;
 use super::table::Table;
 use crate::Text;
-use crate::cpu::{Bits, Cpu, Vector, Words, kernel, mask_of_first};
+use crate::cpu::{Bits, Cpu, Vector, Words, kernel, mask_of_first, set_bits};
 use crate::edit::Short;
 use crate::text::{Symbol, trim, with_symbols};
 
@@ -272,16 +272,6 @@ impl Rules {
         let letters = vector.xor(to_upper.and(bit)).within(T::truncate(0x41), T::truncate(0x5A));
         vector.xor(letters.and(changes.and(bit)))
     }
-}
-
-/// The places of a word's set bits, from the lowest.
-#[inline(always)]
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
 }
 
 /// Returns the new length.
