@@ -1,17 +1,14 @@
 //! A lower bound on the distance, from which symbols occur at all.
 
 use crate::Text;
+use crate::cpu::{Cpu, Vector};
 use crate::text::{Symbol, with_symbols};
 
-/// The class of each low byte. Folding in a higher bit keeps digits apart from small letters.
-static CLASSES: [u64; 256] = {
-    let (mut classes, mut byte) = ([0; 256], 0);
-    while byte < 256 {
-        classes[byte] = 1 << ((byte ^ byte >> 1 & 0x20) % 64);
-        byte += 1;
-    }
-    classes
-};
+/// The class of a symbol's low byte. Folding in a higher bit keeps digits apart from small letters.
+#[inline(always)]
+fn class(byte: u8) -> u64 {
+    1 << ((byte ^ byte >> 1 & 0x20) % 64)
+}
 
 /// A text's length, and which of 64 classes its symbols fall into.
 pub struct Alphabet {
@@ -21,10 +18,8 @@ pub struct Alphabet {
 
 impl Alphabet {
     #[inline(always)]
-    pub fn new(text: Text) -> Self {
-        let add = |classes, code: usize| classes | CLASSES[code % 256];
-        let classes = with_symbols!(text, codes => codes.iter().map(|c| c.index()).fold(0, add));
-        Self { length: text.len(), classes }
+    pub fn new<C: Cpu>(cpu: C, text: Text) -> Self {
+        Self { length: text.len(), classes: with_symbols!(text, codes => classes(cpu, codes)) }
     }
 
     /// Each class that only one text has holds a symbol that cannot be a hit.
@@ -34,4 +29,17 @@ impl Alphabet {
             |a: &Self, b: &Self| a.length - (a.classes & !b.classes).count_ones() as usize;
         self.length.max(other.length) - most_hits(self, other).min(most_hits(other, self))
     }
+}
+
+/// Reads whole runs, since a loop's end would be mispredicted. Their padding's class is left out.
+#[inline(always)]
+fn classes<C: Cpu, T: Symbol>(cpu: C, symbols: &[T]) -> u64 {
+    let (run, mut classes) = (T::PER_VECTOR.min(16), 0);
+    for start in (0..symbols.len()).step_by(run) {
+        let words = cpu.load_padded(&symbols[start..]).to_words();
+        for symbol in &bytemuck::cast_slice::<_, T>(&words)[..run] {
+            classes |= class(symbol.index() as u8);
+        }
+    }
+    classes & !class(0)
 }

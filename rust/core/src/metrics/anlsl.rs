@@ -5,9 +5,10 @@ use bumpalo::collections::Vec as ArenaVec;
 use super::anls::{Anls, Answer};
 use super::{Metric, Shape};
 use crate::assignment::best_total;
-use crate::cpu::{Cpu, dispatch, kernel};
+use crate::cpu::{Cpu, Vector, dispatch, kernel, mask_of_first, set_bits};
 use crate::edit::{Alphabet, equal};
 use crate::numbering::Numbering;
+use crate::text::Symbol;
 use crate::{Context, Interrupted, Problem, Sample, Samples, Text};
 
 /// A pair's score is one minus a fraction, so a multiple of 2^-53. As integers, scores add exactly.
@@ -41,17 +42,31 @@ struct Pending<'a> {
     waiting: &'a [(Answer<'a>, &'a [usize])],
 }
 
-/// Takes the first free one of `texts` that equals `item`, if there is any.
+/// A text's length and first byte, which tell most texts apart.
+#[inline(always)]
+fn mark(text: Text) -> u16 {
+    u16::from_le_bytes([text.len() as u8, text.bytes().first().copied().unwrap_or(0)])
+}
+
+/// Takes the first free text that has the mark of `item` and equals it, if there is any.
 #[inline(always)]
 fn take_equal<'a, C: Cpu>(
     cpu: C,
     item: Text,
-    texts: impl Iterator<Item = Text<'a>>,
+    marks: &[u16],
+    text: impl Fn(usize) -> Text<'a>,
     taken: &mut [bool],
 ) -> bool {
-    for (text, taken) in texts.zip(taken) {
-        if equal(cpu, item, text) && !std::mem::replace(taken, true) {
-            return true;
+    let own = cpu.splat(mark(item));
+    for start in (0..marks.len()).step_by(u16::PER_VECTOR) {
+        let alike = cpu.load_padded(&marks[start..]).equal::<u16>(own).mask();
+        for byte in
+            set_bits((alike & mask_of_first::<u16>(marks.len() - start) & 0x5555_5555).into())
+        {
+            let at = start + byte / 2;
+            if equal(cpu, item, text(at)) && !std::mem::replace(&mut taken[at], true) {
+                return true;
+            }
         }
     }
     false
@@ -91,35 +106,38 @@ impl Anlsl {
     ) -> Result<Pending<'a>, Interrupted> {
         let wanted = self.prepare(cpu, cx, sample.references)?;
         let taken = cx.arena.alloc_slice_fill_copy(wanted.len(), false);
-        let (mut waiting, mut alphabets) = (ArenaVec::new_in(cx.arena), None);
+        let raw_marks =
+            cx.arena.alloc_slice_fill_iter(sample.references.iter().map(|&raw| mark(raw)));
+        let marks = cx.arena.alloc_slice_fill_iter(wanted.iter().map(|answer| mark(answer.text)));
+        let mut waiting = ArenaVec::with_capacity_in(sample.prediction.len(), cx.arena);
+        let (mut alphabets, cutoff) = (None, self.pairs.cutoff());
         for &raw in sample.prediction {
             cx.tick(16 * wanted.len())?;
-            if take_equal(cpu, raw, sample.references.iter().copied(), taken) {
+            if take_equal(cpu, raw, raw_marks, |at| sample.references[at], taken) {
                 continue;
             }
             let item = self.pairs.prepare(cpu, cx, raw)?;
-            if take_equal(cpu, item.text, wanted.iter().map(|reference| reference.text), taken) {
+            if take_equal(cpu, item.text, marks, |at| wanted[at].text, taken) {
                 continue;
             }
-            let own = Alphabet::new(item.text);
-            let alphabets = alphabets.get_or_insert_with(|| {
-                cx.arena.alloc_slice_fill_iter(
-                    wanted.iter().map(|reference| Alphabet::new(reference.text)),
-                )
-            });
+            let own = Alphabet::new(cpu, item.text);
+            let alphabets = match &alphabets {
+                Some(alphabets) => alphabets,
+                None => alphabets.insert(&*cx.arena.alloc_slice_fill_with(
+                    wanted.len(),
+                    #[inline(always)]
+                    |at| Alphabet::new(cpu, wanted[at].text),
+                )),
+            };
+            let most = |reference| cutoff.of(self.pairs.length(item, reference));
             let (mut near, mut count) = (cx.arena.alloc_slice_fill_copy(wanted.len() + 1, 0), 0);
             for (at, (&reference, other)) in wanted.iter().zip(alphabets.iter()).enumerate() {
                 near[count] = at;
-                count += usize::from(own.least_distance(other) <= self.cutoff(item, reference));
+                count += usize::from(own.least_distance(other) <= most(reference));
             }
             near = &mut near[..count];
             for &at in &*near {
-                cx.engine.enqueue(
-                    cpu,
-                    item.text,
-                    wanted[at].text,
-                    self.cutoff(item, wanted[at]),
-                )?;
+                cx.engine.enqueue(cpu, item.text, wanted[at].text, most(wanted[at]))?;
             }
             waiting.push((item, &*near));
         }
