@@ -67,6 +67,16 @@ def test_bad_batches_are_refused(name, predictions, references, error, message):
         getattr(ds, name)(predictions, references)
 
 
+@pytest.mark.parametrize("last", ["invoices", Subclass("invoices")])
+@pytest.mark.parametrize("others", range(7))
+def test_one_reads_every_reference_and_keeps_no_string(others, last):
+    other = "".join(["some ", "bill"])
+    references = [other] * others + [last]
+    before = sys.getrefcount(other)
+    assert ds.metric("anls").one("invoice", references) == 7 / 8
+    assert sys.getrefcount(other) == before
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("bad", [None, []])
 def test_an_error_deep_in_a_batch_names_its_sample_and_keeps_no_string(bad, workers):

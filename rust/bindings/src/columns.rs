@@ -36,7 +36,7 @@ impl Side {
         [true, false].map(|is_prediction| Self { shape, is_prediction })
     }
 
-    fn takes_text(self) -> bool {
+    pub fn takes_text(self) -> bool {
         matches!(self.shape, Shape::Answer | Shape::Page)
     }
 

@@ -3,15 +3,18 @@
 use std::cell::Cell;
 use std::num::NonZero;
 
-use docscore_core::{Block, Metric};
+use docscore_core::{Block, Metric, Sample};
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyList};
 
-use crate::borrow::Held;
+use crate::borrow::{self, Held};
 use crate::columns::{Column, Columns, Side};
 use crate::runtime::run;
 use crate::settings::Settings;
+
+/// The most references that `one` keeps on the stack.
+const FEW: usize = 4;
 
 thread_local! {
     /// Room for one sample, so that `one` allocates nothing.
@@ -24,6 +27,34 @@ pub struct Kernel {
     sides: [Side; 2],
     /// What it was made from, so that its `one` can be pickled for another process.
     arguments: (String, Py<PyDict>),
+}
+
+impl Kernel {
+    /// The value of a text against one text or a short list of them. Those need no room.
+    #[inline(always)]
+    fn one_plain(
+        &self,
+        prediction: &Bound<PyAny>,
+        references: &Bound<PyAny>,
+    ) -> Option<PyResult<f64>> {
+        let prediction = prediction.cast_exact().ok().filter(|_| self.sides[0].takes_text())?;
+        let mut strings = [const { None }; FEW];
+        let mut texts = [borrow::text(prediction).ok()?; 1 + FEW];
+        let (mut count, mut size) = (1, texts[0].len());
+        if let Ok(list) = references.cast_exact::<PyList>() {
+            let mut places = strings.iter_mut();
+            for item in list {
+                let string = places.next()?.insert(item.cast_into_exact().ok()?);
+                texts[count] = borrow::text(string).ok()?;
+                (count, size) = (count + 1, size + texts[count].len());
+            }
+        } else {
+            texts[1] = borrow::text(references.cast_exact().ok()?).ok()?;
+            (count, size) = (2, size + texts[1].len());
+        }
+        let sample = Sample { prediction: &texts[..1], references: &texts[1..count] };
+        Some(run(prediction.py(), size, |scorer| Ok(scorer.one(&*self.metric, sample)?)))
+    }
 }
 
 #[pymethods]
@@ -60,6 +91,9 @@ impl Kernel {
 
     /// The value of one sample.
     fn one(&self, prediction: Bound<PyAny>, references: Bound<PyAny>) -> PyResult<f64> {
+        if let Some(value) = self.one_plain(&prediction, &references) {
+            return value;
+        }
         let (py, mut held) = (prediction.py(), ROOM.take().unwrap_or_default());
         self.sides[0].read(prediction, 0, &mut held)?;
         self.sides[1].read(references, 0, &mut held)?;
