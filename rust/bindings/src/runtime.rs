@@ -80,12 +80,13 @@ pub fn cpu_levels() -> Vec<&'static str> {
     Level::available().map(Level::name).collect()
 }
 
-/// Has this thread's calls use one back end, so that tests and benchmarks reach each.
+/// Has this thread's calls, and all decoding, use one back end, so that tests reach each.
 #[pyfunction]
 pub fn use_cpu_level(name: &str) -> PyResult<()> {
-    let level = Level::available().find(|level| level.name() == name);
-    let level =
-        level.ok_or_else(|| PyValueError::new_err(format!("this CPU has no level {name:?}")))?;
+    let found = Level::available().enumerate().find(|(_, level)| level.name() == name);
+    let (place, level) =
+        found.ok_or_else(|| PyValueError::new_err(format!("this CPU has no level {name:?}")))?;
     SCORER.set(Some(new_scorer(level)));
+    crate::utf8::use_level(place);
     Ok(())
 }

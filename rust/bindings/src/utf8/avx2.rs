@@ -1,4 +1,4 @@
-//! The x86-64 back end of the decoder.
+//! The decoder's back end for AVX2.
 //!
 //! Every byte is decoded as if it began a character. The codes of those that do are then packed
 //! together, so no branch depends on the characters' lengths. One for runs of three-byte
@@ -11,13 +11,10 @@ use std::mem::MaybeUninit;
 use bytemuck::{cast, pod_read_unaligned};
 use docscore_core::prefetch;
 
-use super::{Mark, STEP};
+use super::{AHEAD, Mark, STEP};
 
 /// The bytes of a step, and the two after them that its last character may reach.
 type Window = [u8; STEP + 2];
-
-/// How many bytes the fetching leads by.
-const AHEAD: usize = 2048;
 
 /// For each choice among eight codes, the shuffle that moves the chosen ones to the front.
 static PACK: [__m128i; 256] = {

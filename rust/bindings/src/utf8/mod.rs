@@ -2,14 +2,25 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use docscore_core::{Bump, Text};
 
-#[cfg(target_arch = "x86_64")]
-use self::avx2::decode as by_vectors;
-
 /// The bytes that are decoded at a time. A step may write as many codes, whatever it finds.
 const STEP: usize = 32;
+/// How many bytes the fetching leads by.
+#[cfg(target_arch = "x86_64")]
+const AHEAD: usize = 2048;
+
+/// The highest CPU level in use, as its place among this CPU's. Only tests and benchmarks lower it.
+static CEILING: AtomicUsize = AtomicUsize::new(usize::MAX);
+
+pub fn use_level(place: usize) {
+    CEILING.store(place, Relaxed);
+}
 
 /// Where the characters of one step begin.
 #[derive(Clone, Copy)]
@@ -18,6 +29,21 @@ struct Mark {
     before: u32,
     /// A bit for each byte that begins one, or lies beyond the end.
     starts: u32,
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn by_vectors(
+    bytes: &[u8],
+    length: usize,
+    codes: &mut Vec<u16>,
+    marks: &mut Vec<Mark>,
+) -> Option<()> {
+    match CEILING.load(Relaxed) {
+        0 => None,
+        2.. if avx512::is_available() => avx512::decode(&bytes[..length], codes, marks),
+        _ => avx2::decode(bytes, length, codes, marks),
+    }
 }
 
 #[cfg(not(target_arch = "x86_64"))]
