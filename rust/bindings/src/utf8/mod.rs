@@ -75,6 +75,10 @@ impl Decoder {
     #[inline(always)]
     pub fn append(&mut self, bytes: &[u8], length: usize) -> Option<usize> {
         let first = self.marks.len();
+        // Growing would copy all the old room, although none of it is in use.
+        if first == 0 && self.codes.capacity() < length + 2 * STEP {
+            self.codes = Vec::with_capacity(2 * (length + STEP));
+        }
         by_vectors(bytes, length, &mut self.codes, &mut self.marks)?;
         self.codes.truncate(self.place(first * STEP + length)?);
         Some(first * STEP)
