@@ -58,8 +58,9 @@ def test_anlsl_is_unchanged_by_shuffling_and_by_swapping_sides(sample, rng):
     assert 0 <= one(*sample) == one(found, wanted) == one(wanted, found) <= 1
 
 
+@pytest.mark.parametrize("module", [ds, reference])
 @pytest.mark.parametrize("seed", range(40))
-def test_the_matching_equals_scipy(seed):
+def test_the_matching_equals_scipy(seed, module):
     rng = random.Random(seed)
     found, wanted = (
         [misread(rng, "abcabcabcabc", "abc", rng.random()) for _ in range(rng.randint(1, 60))]
@@ -69,7 +70,8 @@ def test_the_matching_equals_scipy(seed):
     weights = np.array([[ds.similarity(a, b) for b in wanted] for a in found])
     weights[weights < threshold] = 0
     best = weights[linear_sum_assignment(weights, maximize=True)].sum() / max(weights.shape)
-    assert ds.anlsl([found], [wanted], threshold=threshold).value == pytest.approx(best, abs=1e-12)
+    score = module.anlsl([found], [wanted], threshold=threshold)
+    assert score.value == pytest.approx(best, abs=1e-12)
 
 
 @pytest.mark.parametrize("module", [ds, reference])

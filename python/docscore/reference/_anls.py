@@ -1,7 +1,8 @@
 """ANLS for single answers and for lists."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
+from itertools import product
 
 from . import _text
 from ._edit import levenshtein
@@ -72,16 +73,26 @@ def anls(
 
 
 def best_matching(weights: Sequence[Sequence[float]]) -> float:
-    """The greatest sum with at most one weight from each row and column, by trying every way."""
+    """The greatest sum with at most one weight from each row and column.
 
-    @cache
-    def best(row: int, taken: frozenset[int]) -> float:
-        if row == len(weights):
-            return 0.0
-        free = [(at, w) for at, w in enumerate(weights[row]) if w and at not in taken]
-        return max([best(row + 1, taken), *(w + best(row + 1, taken | {at}) for at, w in free)])
-
-    return best(0, frozenset())
+    Each row in turn takes a column, whose owner moves to another, and so on up to a free one. The
+    chain that gains most is found by Bellman and Ford's method, in integers so that it ends.
+    """
+    padded = [[*row, *[0.0] * len(weights)] for row in weights]  # A row may go unmatched.
+    exact = [[int(weight * 2**60) for weight in row] for row in padded]
+    owners: dict[int, int] = {}
+    for row, own in enumerate(exact):
+        gains, chains = list(own), [[column] for column in range(len(own))]
+        before = None
+        while gains != before:
+            before = list(gains)
+            for (taken, owner), column in product(owners.items(), range(len(own))):
+                gain = gains[taken] - exact[owner][taken] + exact[owner][column]
+                if gain > gains[column]:
+                    gains[column], chains[column] = gain, [*chains[taken], column]
+        chain = chains[max(set(range(len(own))) - set(owners), key=gains.__getitem__)]
+        owners.update(zip(chain, [row, *(owners[column] for column in chain[:-1])], strict=True))
+    return sum(padded[row][column] for column, row in owners.items())
 
 
 def anlsl(
