@@ -160,6 +160,14 @@ def test_json_numbers_keep_their_spelling(save):
     assert (data.ids, data.predictions, data.references) == (["7"], ["1.50"], [["1e3", "10"]])
 
 
+@pytest.mark.parametrize("at", [0, 2500, 4999])
+def test_one_boolean_among_many_rows_is_text(at, save):
+    rows = [{"prediction": "a", "references": ["a"]}] * 5000
+    rows[at] = {"prediction": True, "references": False}
+    data = ds.load(save("long.jsonl", "\n".join(map(json.dumps, rows))))
+    assert (data.predictions[at], data.references[at]) == ("true", "false")
+
+
 def test_line_numbers_hold_across_chunks(save):
     rows = "".join(f'{{"id": {at}, "prediction": "a", "answer": "a"}}\n\n' for at in range(5000))
     with pytest.raises(ValueError, match="line 10001: the prediction is missing"):

@@ -35,7 +35,7 @@ def predictions(
             f"{table.source}: cannot tell the predictions: {cause}. To name their field, use "
             f"--prediction FIELD ({table.listing()})"
         )
-    return _as_text(table.column(name, "--prediction")), name
+    return _as_text(table, table.column(name, "--prediction")), name
 
 
 def references(table: Table, name: str | None, taken: str | None) -> list[Any]:
@@ -46,11 +46,11 @@ def references(table: Table, name: str | None, taken: str | None) -> list[Any]:
         name = fields.choose(table, "reference", [(known.reference,)] if known else usual, taken)
         if name in table.find(*fields.VAGUE) and table.unit != "page":
             table.notes.append(f"Took the field {name!r} as the references.")
-    column = _as_text(table.column(name, "--reference")) if name else []
+    column = _as_text(table, table.column(name, "--reference")) if name else []
     if known and known.spells_lists:
         held_back = all(cell == "None" for cell in column)
         column = [] if held_back else _with_lists_parsed(table, column, numbers=True)
-    elif (opened := _opening_lists(column)) and all(str(cell)[:1] == "[" for cell in column):
+    elif (opened := _opening_lists(table, column)) and all(str(cell)[:1] == "[" for cell in column):
         column = _with_lists_parsed(table, column, numbers=True)  # among lists, [7] is one too
     elif table.flat:
         column = _with_lists_parsed(table, column, numbers=False)
@@ -84,13 +84,15 @@ def _question(value: Any) -> str:
     return value if isinstance(value, str) and not isinstance(value, Lost) else ""
 
 
-def _as_text(column: list[Any]) -> list[Any]:
-    if bool not in set(map(type, column)):
+def _as_text(table: Table, column: list[Any]) -> list[Any]:
+    if not table.holds(column, bool):
         return column
     return [str(cell).lower() if isinstance(cell, bool) else cell for cell in column]
 
 
-def _opening_lists(column: list[Any]) -> list[int]:
+def _opening_lists(table: Table, column: list[Any]) -> list[int]:
+    if not table.holds(column, str):
+        return []
     bracketed = (row for row, cell in enumerate(column) if type(cell) is str and "[" in cell)
     return [row for row in bracketed if spelled.opens_list(column[row])]
 

@@ -52,6 +52,8 @@ class Table:
     #: The fields that stand beside the rows in a JSON document.
     header: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    #: The types that `extend` put into each column, noted while the cells were still in the cache.
+    _types: dict[str, set[type]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -73,8 +75,15 @@ class Table:
                     if key(name) in self.wanted:
                         self.columns[name] = [None] * len(self)
         for name, column in self.columns.items():
-            column.extend(map(dict.get, records, repeat(name)))
+            cells = list(map(dict.get, records, repeat(name)))
+            self._types.setdefault(name, set(map(type, column[:1]))).update(map(type, cells))
+            column += cells
         self.places.extend(places)
+
+    def holds(self, column: list[Any], kind: type) -> bool:
+        """Whether a column, as it was read, has a cell of just this type."""
+        noted = (types for name, types in self._types.items() if self.columns[name] is column)
+        return kind in (next(noted, None) or set(map(type, column)))
 
     def find(self, *names: str) -> list[str]:
         """The table's own spellings of those of `names` that it has, in the order given."""
@@ -90,7 +99,7 @@ class Table:
             if len(found) > 1:
                 raise InputError(f"{self.source}: {name!r} could be any of {first_few(found)}")
             column = self.columns[found[0]]
-            if Lost in set(map(type, column)):
+            if self.holds(column, Lost):
                 cause = next(cell for cell in column if isinstance(cell, Lost))
                 raise InputError(f"{self.source}: {cause}; store the column {name!r} as text")
             return column
