@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from ._metric import Metric
 from ._metrics.anls import ANLS
 from ._metrics.answer_match import verdicts
 from ._native import distance
+from ._text import shared_start
 from ._types import Floats, References, Texts
 
 # Longer references are pages, for which ANLS and answer_match were not made.
@@ -127,7 +127,7 @@ def _loop(text: str) -> int:
     while (turn := backwards.find(last, turn + 1, _LONGEST_TURN + len(last))) > 0:
         length = max(_LEAST_TURNS * turn, _LEAST_LOOP)
         if length <= len(backwards) and backwards.startswith(backwards[turn:length]):
-            return len(commonprefix([backwards, backwards[turn:]]))  # noqa: RUF071 (not paths)
+            return shared_start(backwards, backwards[turn:])
     return 0
 
 

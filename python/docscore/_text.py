@@ -62,6 +62,12 @@ def normalize(text: str, steps: Steps) -> str:
     return _normalizer(check_steps("steps", steps))(text)
 
 
+def shared_start(a: str, b: str) -> int:
+    """How many characters the two texts have in common before they first differ."""
+    differences = (at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
+    return next(differences, min(len(a), len(b)))
+
+
 @cache
 def _distance_kernel(unit: str) -> _native.Kernel:
     return _native.Kernel("edits", {"normalize": (), "unit": unit, "per": "pair"})

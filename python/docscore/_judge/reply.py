@@ -1,9 +1,9 @@
 """Reads the judge's own verdict from its reply, and never guesses."""
 
 import re
-from os.path import commonprefix
 from typing import Any
 
+from .._text import shared_start
 from .outcome import CUT_OFF, REFUSAL, UNREADABLE, Outcome, encodable
 from .prompt import Prompt
 
@@ -92,8 +92,5 @@ def _shared_context(mark: re.Match[str], prompt: str) -> list[list[int]]:
         before, after = ("".join(side.casefold().split()) for side in _beside(mark))
         return before[::-1], after
 
-    def shared(a: str, b: str) -> int:
-        return len(commonprefix([a, b]))  # noqa: RUF071 (not paths)
-
     alike = (other for other in _MARK.finditer(prompt) if other[1] == mark[1])
-    return [list(map(shared, outwards(mark), outwards(other))) for other in alike]
+    return [list(map(shared_start, outwards(mark), outwards(other))) for other in alike]
