@@ -83,6 +83,6 @@ assert ds.metric("anls_star").one(nested(100), nested(100)) == 1
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_under_a_memory_cap(name):
-    # numpy's BLAS reserves address space for each core.
-    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    # numpy's BLAS reserves address space for each core, and free-threaded CPython 1 GiB at start.
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "MIMALLOC_ARENA_RESERVE": "32MiB"}
     subprocess.run([sys.executable, "-c", PROLOGUE + PROGRAMS[name]], env=environment, check=True)
