@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import takewhile
+from operator import eq
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -64,8 +66,7 @@ def normalize(text: str, steps: Steps) -> str:
 
 def shared_start(a: str, b: str) -> int:
     """How many characters the two texts have in common before they first differ."""
-    differences = (at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
-    return next(differences, min(len(a), len(b)))
+    return sum(takewhile(bool, map(eq, a, b)))
 
 
 @cache
