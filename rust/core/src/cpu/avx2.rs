@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Bits, Cpu, LANES, Lanes, Two, Vector, Wide, Words, bits};
+use super::{Bits, Cpu, Vector, Wide, Words, bits};
 use crate::text::Symbol;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,17 +38,11 @@ fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
 
 impl Cpu for Avx2 {
     type Vector = Ymm;
-    type Double = Two<Ymm>;
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         // SAFETY: `detect` found every feature that the function enables.
         unsafe { with_avx2(kernel) }
-    }
-
-    #[inline(always)]
-    fn double(self) -> Two<Ymm> {
-        Two(self.splat(0u8), self.splat(0u8))
     }
 
     #[inline(always)]
@@ -114,24 +108,7 @@ bits!([const AVX512: bool] Wide for Ymm<AVX512> {
     top_bit(a) => Ymm(avx2!(_mm256_srli_epi64::<63>(a.0))),
 });
 
-impl<const AVX512: bool> Lanes for Ymm<AVX512> {
-    const COUNT: usize = LANES;
-
-    #[inline(always)]
-    fn load_words(self, words: &[u64]) -> Self {
-        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..LANES])))
-    }
-
-    #[inline(always)]
-    fn splat_word(self, word: u64) -> Self {
-        Self(avx2!(_mm256_set1_epi64x(word as i64)))
-    }
-
-    #[inline(always)]
-    fn lane(self, lane: usize) -> u64 {
-        self.to_words()[lane]
-    }
-
+impl<const AVX512: bool> Vector for Ymm<AVX512> {
     #[inline(always)]
     fn blend(self, other: Self, bit: usize) -> Self {
         Self(avx2!(match bit {
@@ -142,8 +119,18 @@ impl<const AVX512: bool> Lanes for Ymm<AVX512> {
 
     #[inline(always)]
     fn shift_lanes(self, word: u64) -> Self {
-        let entered = avx2!(_mm256_blend_epi32::<0b11>(self.0, self.splat_word(word).0));
+        let entered = avx2!(_mm256_blend_epi32::<0b11>(self.0, _mm256_set1_epi64x(word as i64)));
         Self(avx2!(_mm256_permute4x64_epi64::<0b00_11_10_01>(entered)))
+    }
+
+    #[inline(always)]
+    fn shift_halves(self, other: Self) -> Self {
+        Self(avx2!(_mm256_alignr_epi8::<8>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u8 {
+        avx2!(_mm256_movemask_pd(_mm256_castsi256_pd(self.0))) as u8
     }
 
     #[inline(always)]
@@ -154,9 +141,7 @@ impl<const AVX512: bool> Lanes for Ymm<AVX512> {
             false => self.add(self).or(other.top_bit()),
         }
     }
-}
 
-impl<const AVX512: bool> Vector for Ymm<AVX512> {
     #[inline(always)]
     fn to_words(self) -> Words {
         bytemuck::cast(self.0)

@@ -22,15 +22,16 @@ pub type Words = [u64; LANES];
 /// Proof that this CPU has a back end's instructions, and the only source of its vectors.
 pub trait Cpu: Copy {
     type Vector: Vector;
-    /// Eight lanes: one register of 512 bits, or [`Two`] vectors.
-    type Double: Lanes;
 
     /// Runs `kernel` in a function of its own, compiled for this back end.
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
     fn words(self, words: &Words) -> Self::Vector;
     fn splat<T: Symbol>(self, symbol: T) -> Self::Vector;
-    /// Eight lanes of zeros.
-    fn double(self) -> Self::Double;
+
+    #[inline(always)]
+    fn halves(self, low: &[u64; 2], high: &[u64; 2]) -> Self::Vector {
+        self.words(&[low[0], low[1], high[0], high[1]])
+    }
 
     /// The first vector of a slice that holds at least one.
     #[inline(always)]
@@ -73,35 +74,27 @@ pub trait Wide: Bits {
     fn top_bit(self) -> Self;
 }
 
-/// Lanes of 64 bits that can trade places.
-///
-/// Having one vector proves that the CPU can make more, so the constructors take `self`.
-pub trait Lanes: Wide {
-    const COUNT: usize;
-
-    /// Which word holds a lane, in memory.
-    #[inline(always)]
-    fn word_of(lane: usize) -> usize {
-        lane
-    }
-
-    fn load_words(self, words: &[u64]) -> Self;
-    fn splat_word(self, word: u64) -> Self;
-    fn lane(self, lane: usize) -> u64;
+pub trait Vector: Wide {
+    fn to_words(self) -> Words;
     /// The lanes of `other` whose index has this bit set, and the rest of `self`.
     fn blend(self, other: Self, bit: usize) -> Self;
     /// Moves each lane to the one before it. `word` enters the last.
     fn shift_lanes(self, word: u64) -> Self;
+    /// In each half, moves the first lane to the second. The second of `other` enters.
+    fn shift_halves(self, other: Self) -> Self;
+
+    /// The top bit of each lane.
+    #[inline(always)]
+    fn top_bits(self) -> u8 {
+        self.to_words().iter().rfold(0, |bits, word| bits << 1 | (word >> 63) as u8)
+    }
 
     /// `self << 1 | other >> 63`.
     #[inline(always)]
     fn shift_in(self, other: Self) -> Self {
         self.add(self).or(other.top_bit())
     }
-}
 
-pub trait Vector: Lanes {
-    fn to_words(self) -> Words;
     /// The sums of 32-bit elements.
     fn add_halves(self, other: Self) -> Self;
     /// All ones in each element that equals the other vector's.
@@ -256,58 +249,3 @@ bits!([V: Vector] Bits for Halves<V> {
     without(a, b) => Halves(a.0.without(b.0)),
     add(a, b) => Halves(a.0.add_halves(b.0)),
 });
-
-/// Two vectors as eight lanes. The first has the even ones, so that only it must be shifted.
-#[derive(Clone, Copy)]
-pub struct Two<V>(V, V);
-
-bits!([V: Vector] Bits for Two<V> {
-    and(a, b) => Two(a.0.and(b.0), a.1.and(b.1)),
-    or(a, b) => Two(a.0.or(b.0), a.1.or(b.1)),
-    xor(a, b) => Two(a.0.xor(b.0), a.1.xor(b.1)),
-    without(a, b) => Two(a.0.without(b.0), a.1.without(b.1)),
-    add(a, b) => Two(a.0.add(b.0), a.1.add(b.1)),
-});
-
-bits!([V: Vector] Wide for Two<V> {
-    sub(a, b) => Two(a.0.sub(b.0), a.1.sub(b.1)),
-    halve(a) => Two(a.0.halve(), a.1.halve()),
-    top_bit(a) => Two(a.0.top_bit(), a.1.top_bit()),
-});
-
-impl<V: Vector> Lanes for Two<V> {
-    const COUNT: usize = 2 * LANES;
-
-    #[inline(always)]
-    fn word_of(lane: usize) -> usize {
-        lane % 2 * LANES + lane / 2
-    }
-
-    #[inline(always)]
-    fn load_words(self, words: &[u64]) -> Self {
-        Two(self.0.load_words(words), self.0.load_words(&words[LANES..]))
-    }
-
-    #[inline(always)]
-    fn splat_word(self, word: u64) -> Self {
-        Two(self.0.splat_word(word), self.0.splat_word(word))
-    }
-
-    #[inline(always)]
-    fn lane(self, lane: usize) -> u64 {
-        [self.0, self.1][lane % 2].lane(lane / 2)
-    }
-
-    #[inline(always)]
-    fn blend(self, other: Self, bit: usize) -> Self {
-        match bit {
-            0 => Two(self.0, other.1),
-            _ => Two(self.0.blend(other.0, bit - 1), self.1.blend(other.1, bit - 1)),
-        }
-    }
-
-    #[inline(always)]
-    fn shift_lanes(self, word: u64) -> Self {
-        Two(self.1, self.0.shift_lanes(word))
-    }
-}

@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Cpu, LANES, Lanes, Two, Vector, Words, bits};
+use super::{Cpu, Vector, Words, bits};
 use crate::text::Symbol;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,16 +38,10 @@ impl Neon {
 
 impl Cpu for Neon {
     type Vector = Pair;
-    type Double = Two<Pair>;
 
     #[inline(never)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()
-    }
-
-    #[inline(always)]
-    fn double(self) -> Two<Pair> {
-        Two(self.splat(0u8), self.splat(0u8))
     }
 
     #[inline(always)]
@@ -95,24 +89,7 @@ bits!(Wide for Pair {
     top_bit(a) => halves!(vshrq_n_u64::<63>, a),
 });
 
-impl Lanes for Pair {
-    const COUNT: usize = LANES;
-
-    #[inline(always)]
-    fn load_words(self, words: &[u64]) -> Self {
-        Self(cast([words[0], words[1]]), cast([words[2], words[3]]))
-    }
-
-    #[inline(always)]
-    fn splat_word(self, word: u64) -> Self {
-        neon!(Self(vdupq_n_u64(word), vdupq_n_u64(word)))
-    }
-
-    #[inline(always)]
-    fn lane(self, lane: usize) -> u64 {
-        self.to_words()[lane]
-    }
-
+impl Vector for Pair {
     #[inline(always)]
     fn blend(self, other: Self, bit: usize) -> Self {
         match bit {
@@ -126,9 +103,12 @@ impl Lanes for Pair {
         let after = Self(self.1, neon!(vdupq_n_u64(word)));
         halves!(vextq_u64::<1>, self, after)
     }
-}
 
-impl Vector for Pair {
+    #[inline(always)]
+    fn shift_halves(self, other: Self) -> Self {
+        halves!(vextq_u64::<1>, other, self)
+    }
+
     #[inline(always)]
     fn to_words(self) -> Words {
         cast([self.0, self.1])

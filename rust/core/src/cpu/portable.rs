@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Cpu, LANES, Lanes, Two, Vector, Words, bits};
+use super::{Cpu, LANES, Vector, Words, bits};
 use crate::text::Symbol;
 
 #[derive(Clone, Copy, Debug)]
@@ -12,16 +12,10 @@ pub struct Portable;
 
 impl Cpu for Portable {
     type Vector = Words;
-    type Double = Two<Words>;
 
     #[inline(never)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()
-    }
-
-    #[inline(always)]
-    fn double(self) -> Two<Words> {
-        Two(self.splat(0u8), self.splat(0u8))
     }
 
     #[inline(always)]
@@ -63,24 +57,7 @@ bits!(Wide for Words {
     top_bit(a) => a.map(u64::top_bit),
 });
 
-impl Lanes for Words {
-    const COUNT: usize = LANES;
-
-    #[inline(always)]
-    fn load_words(self, words: &[u64]) -> Self {
-        from_fn(|lane| words[lane])
-    }
-
-    #[inline(always)]
-    fn splat_word(self, word: u64) -> Self {
-        [word; LANES]
-    }
-
-    #[inline(always)]
-    fn lane(self, lane: usize) -> u64 {
-        self[lane]
-    }
-
+impl Vector for Words {
     #[inline(always)]
     fn blend(self, other: Self, bit: usize) -> Self {
         from_fn(|lane| if lane >> bit & 1 == 0 { self[lane] } else { other[lane] })
@@ -90,9 +67,12 @@ impl Lanes for Words {
     fn shift_lanes(self, word: u64) -> Self {
         [self[1], self[2], self[3], word]
     }
-}
 
-impl Vector for Words {
+    #[inline(always)]
+    fn shift_halves(self, other: Self) -> Self {
+        [other[1], self[0], other[3], self[2]]
+    }
+
     #[inline(always)]
     fn to_words(self) -> Words {
         self

@@ -11,7 +11,7 @@ use bumpalo::Bump;
 use super::recurrence::Carry;
 
 /// Spare columns at either end, for the lanes that have not begun or have finished.
-pub const MARGIN: usize = 20;
+pub const MARGIN: usize = 12;
 
 pub struct Carries<'a>(&'a mut [[u8; 2]]);
 

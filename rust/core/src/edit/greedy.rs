@@ -3,31 +3,77 @@
 //!
 //! The bound spares the usual doubling of the band, which gains 1.7× on `pages_en`.
 
+use std::ops::RangeInclusive;
+
+use bumpalo::Bump;
+
 use super::affix;
-use crate::cpu::{Bits, Cpu, Vector, kernel};
+use crate::cpu::{Bits, Cpu, Vector, kernel, mask_of_first};
 use crate::text::Symbol;
 
-/// Nearby, this many equal symbols count as agreement.
-const NEAR_RUN: usize = 3;
-const NEAR_RADIUS: usize = 8;
-/// Far away chance agreement is likelier, so it takes more.
-const FAR_RUN: usize = 8;
+/// Skips of fewer symbols are near. A vector holds this many of any width.
+const NEAR: usize = 8;
+/// Far away chance agreement is likelier, so it takes this many equal symbols.
+const FAR_RUN: usize = 6;
 
-/// The cost of some alignment, a substitution costing `substitution`.
+/// Rows of which one waypoint is kept.
+const STRETCH: usize = 32;
+
+/// Some alignment.
+pub struct Path<'a> {
+    pub cost: usize,
+    /// The last cell that was reached in each stretch of rows.
+    waypoints: &'a [Option<Waypoint>],
+}
+
+#[derive(Clone, Copy)]
+pub struct Waypoint {
+    pub row: usize,
+    /// Its column minus its row.
+    pub diagonal: isize,
+    pub cost: usize,
+}
+
+impl Path<'_> {
+    /// A path of which only the cost is known.
+    pub fn costing(cost: usize) -> Self {
+        Self { cost, waypoints: &[] }
+    }
+
+    /// The first and the last waypoint in these rows.
+    pub fn within(&self, rows: RangeInclusive<usize>) -> Option<(Waypoint, Waypoint)> {
+        let near = self.waypoints.get(rows.start() / STRETCH..=rows.end() / STRETCH)?;
+        let mut inside = near.iter().flatten().filter(|point| rows.contains(&point.row));
+        let first = *inside.next()?;
+        Some((first, *inside.next_back().unwrap_or(&first)))
+    }
+}
+
+/// Aligns the rows `a` with the columns `b`, a substitution costing `substitution`.
 #[inline(always)]
-pub fn upper_bound<C: Cpu, T: Symbol>(cpu: C, a: &[T], b: &[T], substitution: usize) -> usize {
+pub fn path<'a, C: Cpu, T: Symbol>(
+    cpu: C,
+    (a, b): (&[T], &[T]),
+    substitution: usize,
+    arena: &'a Bump,
+) -> Path<'a> {
     kernel!(cpu, {
         let replace = |x: usize, y: usize| x.abs_diff(y) + substitution * x.min(y);
+        let waypoints = arena.alloc_slice_fill_copy(a.len() / STRETCH + 1, None);
+        let (rows, columns) = (a.len(), b.len());
         let (mut a, mut b, mut spent, mut best) = (a, b, 0, usize::MAX);
         loop {
             let run = affix::prefix(cpu, a, b);
             (a, b) = (&a[run..], &b[run..]);
+            let (row, column) = (rows - a.len(), columns - b.len());
+            let diagonal = column as isize - row as isize;
+            waypoints[row / STRETCH] = Some(Waypoint { row, diagonal, cost: spent });
             best = best.min(spent + replace(a.len(), b.len()));
-            let (x, y) = match near(a, b) {
+            let (x, y) = match near(cpu, a, b) {
                 Some(skips) => skips,
                 None => match far(cpu, a, b) {
                     Some(skips) => skips,
-                    None => return best,
+                    None => return Path { cost: best, waypoints },
                 },
             };
             spent += replace(x, y);
@@ -53,28 +99,33 @@ fn agreements<C: Cpu, T: Symbol>(cpu: C, a: &[T], b: &[T]) -> usize {
     a.len() - differences as usize / size_of::<T>()
 }
 
-/// How many symbols to skip in each text until they agree again, if that is only a few.
+/// How many symbols to skip in each text until they agree again, if that is only a few. It takes
+/// two equal symbols, or three when the skips differ by more than two.
 #[inline(always)]
-fn near<T: Symbol>(a: &[T], b: &[T]) -> Option<(usize, usize)> {
-    let a = a.first_chunk::<{ NEAR_RADIUS + NEAR_RUN }>()?;
-    let b = b.first_chunk::<{ NEAR_RADIUS + NEAR_RUN }>()?;
-    let agree = |x: usize, y: usize| a[x..x + NEAR_RUN] == b[y..y + NEAR_RUN];
+fn near<C: Cpu, T: Symbol>(cpu: C, a: &[T], b: &[T]) -> Option<(usize, usize)> {
+    let (a, window) = (a.first_chunk::<{ NEAR + 2 }>()?, b.get(..NEAR + 2)?);
+    let agree = |x: usize, y: usize| a[x..x + 2] == window[y..y + 2];
     // One edit is the usual case, and which one cannot be predicted: choose without branching.
     let (substituted, deleted, inserted) = (agree(1, 1), agree(1, 0), agree(0, 1));
     if substituted | deleted | inserted {
         return Some(((substituted | deleted).into(), (substituted | !deleted).into()));
     }
-    for most in 2..=NEAR_RADIUS {
-        for least in (0..=most).rev() {
-            if agree(most, least) {
-                return Some((most, least));
-            }
-            if agree(least, most) {
-                return Some((least, most));
-            }
+    let shifted = [cpu.load_first(b), cpu.load_first(&b[1..]), cpu.load_first(&b[2..])];
+    let mut best = u32::MAX;
+    for x in 0..NEAR {
+        macro_rules! equal {
+            ($at:literal) => {
+                shifted[$at].equal::<T>(cpu.splat(a[x + $at]))
+            };
         }
+        let close = mask_of_first::<T>(x + 3) & !mask_of_first::<T>(x.saturating_sub(2));
+        let places = equal!(0).and(equal!(1)).mask() & (equal!(2).mask() | close);
+        let y = places.trailing_zeros() as usize / size_of::<T>();
+        // The fewest edits win, then the least change of diagonal.
+        best = best.min(u32::from_be_bytes([x.max(y), x.abs_diff(y), x, y].map(|it| it as u8)));
     }
-    None
+    let [most, _, x, y] = best.to_be_bytes().map(usize::from);
+    (most < NEAR).then_some((x, y))
 }
 
 /// Looks for a run of each text in a growing prefix of the other.
@@ -91,7 +142,7 @@ fn far<C: Cpu, T: Symbol>(cpu: C, a: &[T], b: &[T]) -> Option<(usize, usize)> {
             let back = affix::suffix(cpu, &a[..x], &b[..y]);
             return Some((x - back, y - back));
         }
-        reach += reach / 2;
+        reach += reach / 4;
     }
     None
 }

@@ -4,11 +4,12 @@
 //! symbol of the other. `strategy` picks a kernel for one pair, and `queue` for many.
 //!
 //! A gain in a comment is the time without the trick over the time with it, on the named workload
-//! of `bench/`, on an Ice Lake Xeon.
+//! of `bench/`, on an Ice Lake Xeon unless it says otherwise.
 
 mod affix;
 mod alphabet;
 mod band;
+mod bidirectional;
 mod carries;
 mod diagonal;
 mod greedy;
@@ -46,6 +47,7 @@ pub struct Engine {
     /// Lasts for one pair.
     scratch: Bump,
     words: SymbolTable<u64>,
+    masks: bidirectional::MaskTable,
     stripes: stripe::Matches,
     lanes: lanes::Lanes,
     record: Vec<trace::Recorded>,
@@ -77,6 +79,7 @@ macro_rules! strategy_of {
             cpu: $cpu,
             scratch: &$engine.scratch,
             words: &mut $engine.words,
+            masks: &mut $engine.masks,
             stripes: &mut $engine.stripes,
             watch: &mut $engine.watch,
         }
@@ -142,7 +145,7 @@ impl Engine {
     /// Gives back the memory that a very large pair took.
     pub fn shrink(&mut self, most_bytes: usize) {
         if self.scratch.allocated_bytes() > most_bytes {
-            (self.scratch, self.runs, self.record) = Default::default();
+            (self.scratch, self.masks, self.runs, self.record) = Default::default();
         }
     }
 }

@@ -4,7 +4,7 @@
 //! horizontal difference enters above the first row and leaves below the last as a *carry*,
 //! `1 - (D[i][j] - D[i][j-1])`: 0, 1 or 2.
 
-use crate::cpu::{Bits, Lanes, Wide};
+use crate::cpu::{Bits, Vector, Wide};
 
 /// Which rows of a column cost one more, and one less, than the row above.
 #[derive(Clone, Copy, Default)]
@@ -65,9 +65,12 @@ pub trait Recurrence {
 
     /// As [`Self::step`], with the carry in still in the top bits, as the word above gave it.
     #[inline(always)]
-    fn step_below<V: Lanes>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
-        Self::step(column, matches, above.out(), matches.splat_word(u64::MAX))
+    fn step_below<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
+        Self::step(column, matches, above.out(), matches.equal::<u8>(matches))
     }
+
+    /// As [`Self::step_below`], for words of 63 rows. Their top bit takes the addition's carry.
+    fn step_63<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V>;
 }
 
 /// Levenshtein distance: Myers (1999), in the form of Hyyrö (2003).
@@ -95,7 +98,7 @@ impl Recurrence for Myers {
 
     /// Eleven instructions with AVX-512, where the general step takes fourteen.
     #[inline(always)]
-    fn step_below<V: Lanes>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
+    fn step_below<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
         let Column { plus, minus } = *column;
         let x = matches.or(above.fell.top_bit()).or(minus);
         let sum = x.and(plus).add(plus);
@@ -104,6 +107,18 @@ impl Recurrence for Myers {
         let (level, fell) = (out.level.shift_in(above.level), out.fell.shift_in(above.fell));
         *column = Column { plus: fell.or(level.without(x)), minus: x.without(level) };
         out
+    }
+
+    #[inline(always)]
+    fn step_63<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
+        let Column { plus, minus } = *column;
+        let (taken, x) = (plus.and(matches), matches.or(minus));
+        let sum = plus.add(above.fell.top_bit()).add(taken);
+        // The carries of that addition are the rows whose cost fell, already moved down by one.
+        let fell = sum.xor(plus.xor(taken));
+        let level = sum.or(plus.or(matches)).without(minus).shift_in(above.level);
+        *column = Column { plus: fell.or(level.without(x)), minus: x.without(level) };
+        Carry { level, fell }
     }
 }
 
@@ -123,5 +138,13 @@ impl Recurrence for AllisonDix {
         let plus = sum.or(plus.without(matches));
         *column = Column { plus, minus: plus.xor(ones) };
         Carry { level: overflow, fell: overflow }
+    }
+
+    #[inline(always)]
+    fn step_63<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
+        let (taken, left) = (column.plus.and(matches), column.plus.without(matches));
+        let sum = column.plus.add(above.fell.top_bit()).add(taken);
+        column.plus = sum.or(left);
+        Carry { level: sum.xor(left), fell: sum.xor(left) }
     }
 }

@@ -3,7 +3,9 @@
 use bumpalo::Bump;
 
 use super::band::{Band, Front, Goal};
+use super::bidirectional::{MaskTable, Search};
 use super::carries::Carries;
+use super::greedy::Path;
 use super::recurrence::{AllisonDix, Myers, Recurrence};
 use super::stripe::{self, ROWS};
 use super::word::{self, SymbolTable, WORD};
@@ -13,16 +15,20 @@ use crate::cpu::{Cpu, kernel};
 use crate::text::Symbol;
 use crate::watch::Watch;
 
+/// With this much slack in its bound, an alignment is quicker if the exact cost is found first.
+const LOOSE: usize = 1024;
+
 /// The parts of an [`Engine`](super::Engine) that one pair works with.
 pub struct Strategy<'a, C> {
     pub cpu: C,
     pub scratch: &'a Bump,
     pub words: &'a mut SymbolTable<u64>,
+    pub masks: &'a mut MaskTable,
     pub stripes: &'a mut stripe::Matches,
     pub watch: &'a mut Watch,
 }
 
-impl<C: Cpu> Strategy<'_, C> {
+impl<'s, C: Cpu> Strategy<'s, C> {
     /// The distance, or some number above `cutoff`. The cheapest exit comes first.
     #[inline(always)]
     pub fn levenshtein<T: Symbol>(
@@ -46,16 +52,15 @@ impl<C: Cpu> Strategy<'_, C> {
             }
             let (a, b) = if a.len() <= b.len() { (a, b) } else { (b, a) };
             // The upper bound is a real alignment's cost, so only cheaper ones need a search.
-            let bound = cutoff.min(self.upper_bound::<Myers, T>(a, b) - 1);
+            let path = self.path::<Myers, T>(a, b);
+            let bound = cutoff.min(path.cost - 1);
             if bound < gap {
                 return Ok(gap);
             }
             if bound.saturating_mul(bound) <= 4 * a.len() {
                 return diagonal::ukkonen(cpu, (a, b), bound, self.scratch, self.watch);
             }
-            // A stripe's step costs the same for any number of rows, so it takes all that it can.
-            let (rows, columns) = if b.len() <= ROWS { (b, a) } else { (a, b) };
-            kernel!(cpu, self.band(rows, columns).cost::<Myers>(bound))
+            self.cost::<Myers, T>((a, b), &path, bound)
         })
     }
 
@@ -68,9 +73,12 @@ impl<C: Cpu> Strategy<'_, C> {
         let total = a.len() + b.len();
         let (a, b, _) = affix::strip(self.cpu, a, b);
         let (a, b) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-        let bound = self.upper_bound::<AllisonDix, T>(a, b);
-        let unmatched =
-            if a.is_empty() { b.len() } else { self.band(a, b).cost::<AllisonDix>(bound)? };
+        let path = self.path::<AllisonDix, T>(a, b);
+        let unmatched = if a.is_empty() {
+            b.len()
+        } else {
+            self.cost::<AllisonDix, T>((a, b), &path, path.cost)?
+        };
         Ok((total - unmatched) / 2)
     }
 
@@ -83,12 +91,15 @@ impl<C: Cpu> Strategy<'_, C> {
         runs: &mut Vec<Run>,
     ) -> Result<(), Interrupted> {
         let (columns, rows, [head, tail]) = affix::strip(self.cpu, prediction, reference);
-        let cost = self.upper_bound::<Myers, T>(rows, columns);
+        let (a, b) = if rows.len() <= columns.len() { (rows, columns) } else { (columns, rows) };
+        let path = self.path::<Myers, T>(a, b);
+        let gap = b.len() - a.len();
+        let cost = match path.cost - gap >= gap.max(LOOSE) {
+            true => self.cost::<Myers, T>((a, b), &path, path.cost)?,
+            false => path.cost,
+        };
         let (mut band, mut goal) =
             (self.band(rows, columns), Goal { row: rows.len(), column: columns.len(), cost });
-        if band.is_loose(cost) {
-            goal.cost = band.cost::<Myers>(cost)?;
-        }
         runs.clear();
         trace::extend(runs, Edit::Hit, tail);
         trace::trace(&mut band, Front::default(), &mut goal, record, runs)?;
@@ -98,15 +109,34 @@ impl<C: Cpu> Strategy<'_, C> {
         Ok(())
     }
 
-    /// The cost of some alignment.
+    /// The least cost if it is at most `bound`, or else some greater number. `a` is not the
+    /// longer text.
     #[inline(always)]
-    fn upper_bound<R: Recurrence, T: Symbol>(&self, a: &[T], b: &[T]) -> usize {
-        let shorter = a.len().min(b.len());
-        if shorter <= ROWS {
+    fn cost<R: Recurrence, T: Symbol>(
+        &mut self,
+        (a, b): (&[T], &[T]),
+        path: &Path,
+        bound: usize,
+    ) -> Result<usize, Interrupted> {
+        kernel!(self.cpu, {
+            if a.len() > ROWS {
+                let mut search = Search::new(self.cpu, (a, b), bound, self.masks, self.scratch);
+                return search.cost::<R>(path, bound, self.watch);
+            }
+            // A stripe's step costs the same for any number of rows, so it takes all that it can.
+            let (rows, columns) = if b.len() <= ROWS { (b, a) } else { (a, b) };
+            self.band(rows, columns).cost::<R>(bound)
+        })
+    }
+
+    /// Some alignment, whose cost is an upper bound.
+    #[inline(always)]
+    fn path<R: Recurrence, T: Symbol>(&self, a: &[T], b: &[T]) -> Path<'s> {
+        if a.len() <= ROWS {
             // One stripe costs about the same under any bound.
-            return a.len().abs_diff(b.len()) + R::SUBSTITUTION * shorter;
+            return Path::costing(b.len() - a.len() + R::SUBSTITUTION * a.len());
         }
-        greedy::upper_bound(self.cpu, a, b, R::SUBSTITUTION)
+        greedy::path(self.cpu, (a, b), R::SUBSTITUTION, self.scratch)
     }
 
     #[inline(always)]

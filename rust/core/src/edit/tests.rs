@@ -6,7 +6,8 @@ use super::{Edit, Run, trace};
 use crate::cpu::dispatch;
 use crate::{Bump, Level, Scorer, Text};
 
-const LENGTHS: [usize; 14] = [0, 2, 8, 16, 32, 64, 128, 192, 256, 320, 512, 768, 1300, 2600];
+const LENGTHS: [usize; 16] =
+    [0, 2, 8, 16, 32, 64, 128, 192, 256, 320, 504, 512, 768, 1008, 1300, 2600];
 /// First symbol and size. Zero is a symbol too, and the padding of vectors.
 const ALPHABETS: [(u32, u32); 6] =
     [(0, 2), (97, 26), (160, 96), (250, 12), (0x4E00, 900), (0xFFF0, 40)];

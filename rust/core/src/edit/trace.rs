@@ -79,7 +79,7 @@ pub fn trace<C: Cpu, T: Symbol>(
                 }
                 let middle = top.row + stripes / 2 * ROWS;
                 while front.row < middle {
-                    band.advance::<Myers>(&mut front, *goal, middle)?;
+                    band.sweep::<Myers>(&mut front, *goal, &mut ())?;
                     band.narrow(&mut front, *goal);
                 }
                 trace(band, front, goal, record, runs)?;
@@ -91,8 +91,7 @@ pub fn trace<C: Cpu, T: Symbol>(
                 starts.push((front, used));
                 let steps = Band::<C, T>::reach(&front, *goal, ROWS) - front.start + SKEW * LANES;
                 record.resize(record.len().max(used + steps), Recorded::default());
-                let (lanes, recorder) = (band.cpu.splat(0u8), &mut record[used..].iter_mut());
-                band.sweep::<Myers, _>(lanes, &mut front, *goal, recorder)?;
+                band.sweep::<Myers>(&mut front, *goal, &mut record[used..].iter_mut())?;
                 used += steps;
             }
             goal.cost = front.last;

@@ -16,15 +16,21 @@ impl<V: Copy + Default> SymbolTable<V> {
     /// The table, long enough for every symbol of `pattern`.
     #[inline(always)]
     pub fn covering<T: Symbol>(&mut self, pattern: &[T]) -> &mut [V] {
-        let length = match size_of::<T>() {
-            1 => 1 << 8,
-            2 => 1 << 16,
-            _ => pattern.iter().max().map_or(0, |largest| largest.index() + 1),
-        };
+        let length = table_length(pattern);
         if self.0.len() < length {
             self.0 = vec![V::default(); length.next_power_of_two()];
         }
         &mut self.0[..length]
+    }
+}
+
+/// How long a table must be for these symbols to index it.
+#[inline(always)]
+pub fn table_length<T: Symbol>(symbols: &[T]) -> usize {
+    match size_of::<T>() {
+        1 => 1 << 8,
+        2 => 1 << 16,
+        _ => symbols.iter().copied().max().map_or(0, |largest| largest.index() + 1),
     }
 }
 

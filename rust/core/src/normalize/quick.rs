@@ -24,8 +24,8 @@ pub struct Quick {
 /// What a vector does. A loop takes a copy, so that its constants stay in registers.
 #[derive(Clone, Copy)]
 struct Rules {
-    /// The part of ASCII that changes at most in case.
-    ascii: [u8; 2],
+    /// The part of ASCII that changes at most in case. Under NFC alone, all before the first mark.
+    latin: [u16; 2],
     /// Katakana, Han and the full-width marks and digits, as far as they do not change.
     wide: [[u16; 2]; 2],
     /// In each byte, the bit that tells a small letter from a capital: if case changes at all, and
@@ -42,7 +42,10 @@ impl Quick {
         let steps: Vec<Step> = steps.iter().copied().take_while(known).collect();
         let collapses = steps.contains(&Collapse);
         let rules = Rules {
-            ascii: [if collapses { b' ' } else { 0 }, b'~'],
+            latin: match steps[..] {
+                [Nfc] => [0, 0x2FF],
+                _ => [if collapses { 0x20 } else { 0 }, 0x7E],
+            },
             wide: match steps.contains(&Nfkc) {
                 true => [[0x30A1, 0x30FE], [0x3400, 0xA63F]],
                 false => [[0x30A0, 0xA63F], [0xFF01, 0xFF20]],
@@ -190,6 +193,12 @@ impl Quick {
                 let plain = rules.plain::<C, T>(cpu.load_first(rest)).mask();
                 // One bit of each symbol is enough.
                 let real = mask_of_first::<T>(rest.len()) & (u32::MAX / mask_of_first::<T>(1));
+                // In Arabic or Cyrillic most symbols are looked up, and few change.
+                if (real & !plain).count_ones() > 3
+                    && rest.get(..T::PER_VECTOR).is_some_and(|all| self.table.keeps(all))
+                {
+                    continue;
+                }
                 for byte in set_bits((real & !plain).into()) {
                     let at = start + byte / size_of::<T>();
                     let (code, class) = self.table.get(symbols[at].index())?;
@@ -217,12 +226,12 @@ impl Rules {
                 vector.within(T::truncate($range[0].into()), T::truncate($range[1].into()))
             };
         }
-        let ascii = within!(self.ascii);
         if size_of::<T>() == 1 {
-            return ascii;
+            return within!([self.latin[0], self.latin[1].min(0xFE)]);
         }
+        let latin = within!(self.latin);
         let marks_and_hiragana = within!([0x3001u16, 0x3029]).or(within!([0x3041u16, 0x3096]));
-        ascii.or(marks_and_hiragana).or(within!(self.wide[0]).or(within!(self.wide[1])))
+        latin.or(marks_and_hiragana).or(within!(self.wide[0]).or(within!(self.wide[1])))
     }
 
     #[inline(always)]

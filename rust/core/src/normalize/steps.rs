@@ -9,6 +9,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick, is
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use self::cleaning::Cleaning;
+use self::learnt::Learnt;
 pub use self::learnt::is_alphanumeric;
 pub use self::markup::html_tag;
 use super::numbers::numbers;
@@ -129,6 +130,11 @@ impl Step {
             == if self == Self::Nfc { is_nfc_quick(chars) } else { is_nfkc_quick(chars) }
     }
 
+    /// Whether a normal form keeps a character, and joins it to nothing before it.
+    fn is_stable(self, code: u32) -> bool {
+        combining_class(code) == 0 && self.is_composed(&[code])
+    }
+
     /// Normalises only the stretches that need it. Nothing reaches across a stable starter.
     fn compose(
         self,
@@ -136,9 +142,18 @@ impl Step {
         out: &mut Vec<u32>,
         watch: &mut Watch,
     ) -> Result<(), Interrupted> {
-        let is_stable =
-            |code: u32| code < 0xA0 || combining_class(code) == 0 && self.is_composed(&[code]);
-        for mut stretch in codes.chunk_by(|_, &next| !is_stable(next)) {
+        static STABLE: [Learnt; 2] = [const { Learnt::new() }; 2];
+        let is_stable = |code: u32| match self {
+            Self::Nfc => STABLE[0].get(code, |code| Self::Nfc.is_stable(code)),
+            _ => STABLE[1].get(code, |code| Self::Nfkc.is_stable(code)),
+        };
+        // A stretch runs from the starter before an unstable character to the next stable one.
+        let mut rest = codes;
+        while let Some(unstable) = rest.iter().position(|&code| !is_stable(code)) {
+            let length = rest[unstable..].iter().take_while(|&&code| !is_stable(code)).count();
+            let (before, mut stretch) = rest[..unstable + length].split_at(unstable.max(1) - 1);
+            rest = &rest[unstable + length..];
+            out.extend(before);
             watch.tick(4 * stretch.len())?;
             if self.is_composed(stretch) {
                 out.extend(stretch);
@@ -154,6 +169,7 @@ impl Step {
                 watch.tick(8)?;
             }
         }
+        out.extend(rest);
         Ok(())
     }
 }

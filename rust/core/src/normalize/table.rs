@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::steps::{SIGMA, Step, combining_class};
-use crate::text::is_space;
+use crate::text::{Symbol, is_space};
 use crate::watch::Watch;
 
 /// The characters that are looked up: the first two planes.
@@ -26,11 +26,26 @@ impl Table {
     /// The one character that `code` becomes whatever its neighbours are, and its combining class.
     #[inline(always)]
     pub fn get(&self, code: usize) -> Option<(u32, u32)> {
-        let entry = match self.entries.get(code)?.load(Relaxed) {
+        let entry = self.learnt(code);
+        (entry != DEPENDS_ON_NEIGHBOURS).then_some((entry % KNOWN, entry >> 24))
+    }
+
+    /// Whether all these characters stay as they are, and none is a combining mark.
+    #[inline(always)]
+    pub fn keeps<T: Symbol>(&self, symbols: &[T]) -> bool {
+        let mut changes = 0;
+        for &symbol in symbols {
+            changes |= self.learnt(symbol.index()) ^ (KNOWN | symbol.into());
+        }
+        changes == 0
+    }
+
+    #[inline(always)]
+    fn learnt(&self, code: usize) -> u32 {
+        match self.entries.get(code).map_or(DEPENDS_ON_NEIGHBOURS, |entry| entry.load(Relaxed)) {
             0 => self.learn(code),
             entry => entry,
-        };
-        (entry != DEPENDS_ON_NEIGHBOURS).then_some((entry % KNOWN, entry >> 24))
+        }
     }
 
     #[cold]
