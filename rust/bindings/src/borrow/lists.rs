@@ -161,7 +161,9 @@ impl Borrowed<'_> {
     unsafe fn hold(&mut self) -> bool {
         let (objects, mut all_text, mut size) = (&self.strings[..], true, self.strings.len());
         objects.iter().take(2 * LEAD).for_each(|&object| fetch(object));
-        self.batch.texts.extend(objects.iter().enumerate().map(|(at, &object)| {
+        self.batch.texts.reserve(objects.len());
+        let places = self.batch.texts.spare_capacity_mut();
+        for (at, (&object, place)) in objects.iter().zip(places).enumerate() {
             if let Some(&ahead) = objects.get(at + 2 * LEAD) {
                 fetch(ahead);
                 fetch(ahead.wrapping_byte_add(64));
@@ -179,11 +181,13 @@ impl Borrowed<'_> {
                         ffi::PyUnicode_GET_LENGTH(object) as usize,
                     );
                     size += length;
-                    return Text::Latin1(std::slice::from_raw_parts(start.cast(), length));
+                    place.write(Text::Latin1(std::slice::from_raw_parts(start.cast(), length)));
+                    continue;
                 }
                 if !is_text || !is_ready(object) {
                     all_text = false;
-                    return Text::Latin1(&[]);
+                    place.write(Text::Latin1(&[]));
+                    continue;
                 }
                 buffer(object)
             };
@@ -193,8 +197,10 @@ impl Borrowed<'_> {
                 fetch(symbols.as_ptr_range().end);
             }
             size += text.len();
-            text
-        }));
+            place.write(text);
+        }
+        // SAFETY: the vector was empty, and has a text for each object now.
+        unsafe { self.batch.texts.set_len(objects.len()) };
         self.size = size;
         all_text
     }

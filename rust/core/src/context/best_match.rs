@@ -4,8 +4,9 @@ use bumpalo::collections::Vec as ArenaVec;
 
 use super::{Context, Denominator, Similarity};
 use crate::cpu::{Cpu, dispatch, kernel, prefetch};
-use crate::edit::{Engine, Short, equal, short_distance};
+use crate::edit::{Engine, equal, short_distance};
 use crate::normalize::Quick;
+use crate::text::Symbol;
 use crate::{Interrupted, Samples, Text};
 
 /// A predicted text, and its references.
@@ -47,14 +48,14 @@ impl Similarity {
         cx: &mut Context<'a>,
         sample: Sides<'a>,
     ) -> Result<f64, Interrupted> {
-        let mut best = 0.0;
+        let (mut best, cutoff) = (0.0, self.threshold.cutoff());
         let exact = if let Some(quick) = self.normalizer.wholly_quick()
             && let Some(exact) =
-                self.search_short(cpu, quick, cx.engine, sample, Pairs::Best(&mut best))
+                self.search_short(cpu, (quick, cutoff), cx.engine, sample, Pairs::Best(&mut best))
         {
             exact
         } else {
-            kernel!(cpu, self.search(cpu, cx, sample, Pairs::Best(&mut best)))?
+            kernel!(cpu, self.search(cpu, cutoff, cx, sample, Pairs::Best(&mut best)))?
         };
         Ok(if exact { self.threshold.score(0, 1) } else { best })
     }
@@ -70,17 +71,16 @@ impl Similarity {
         let mut pairs = ArenaVec::with_capacity_in(samples.texts().len(), cx.arena);
         let (mut left, perfect) =
             (ArenaVec::with_capacity_in(samples.len(), cx.arena), self.threshold.score(0, 1));
+        let cutoff = self.threshold.cutoff();
         cx.tick(8 * samples.texts().len())?;
         cx.engine.start_queue(cpu);
         if let Some(quick) = self.normalizer.wholly_quick() {
-            let (engine, mut prefetcher) = (&mut *cx.engine, cx.prefetcher);
             kernel!(cpu, {
+                let (engine, mut prefetcher) = (&mut *cx.engine, cx.prefetcher);
                 for (index, sample) in samples.lists().enumerate() {
-                    if matches!(sample[0], [Text::Latin1(_)]) {
-                        prefetcher.fetch();
-                    }
+                    prefetcher.fetch();
                     let queued = Pairs::Queued(index, &mut pairs);
-                    match self.search_short(cpu, quick, engine, sample, queued) {
+                    match self.search_short(cpu, (quick, cutoff), engine, sample, queued) {
                         Some(true) => scores[index] = perfect,
                         Some(false) => {}
                         None => left.push((index, sample)),
@@ -95,12 +95,12 @@ impl Similarity {
         let is_column = spans.next().map(|span| span.end) == spans.next().map(|span| span.start);
         for (at, &(index, sample)) in left.iter().enumerate() {
             if !is_column && let Some((_, [[first, ..], [second, ..]])) = left.get(at + 3) {
-                for bytes in [first.bytes(), second.bytes()] {
-                    (0..4)
-                        .for_each(|at| prefetch(bytes.as_ptr().wrapping_add(at * bytes.len() / 3)));
+                // Two bytes a character are assumed, since a branch on the width would cost more.
+                for (start, length) in [first, second].map(|it| (it.bytes().as_ptr(), it.len())) {
+                    (0..6).for_each(|at| prefetch(start.wrapping_add(at * length * 3 / 8)));
                 }
             }
-            if self.search(cpu, cx, sample, Pairs::Queued(index, &mut pairs))? {
+            if self.search(cpu, cutoff, cx, sample, Pairs::Queued(index, &mut pairs))? {
                 scores[index] = perfect;
             }
         }
@@ -117,12 +117,13 @@ impl Similarity {
     fn search<'a, C: Cpu>(
         &self,
         cpu: C,
+        cutoff: impl Fn(usize) -> usize,
         cx: &mut Context<'a>,
         sample: Sides<'a>,
         mut pairs: Pairs,
     ) -> Result<bool, Interrupted> {
         let prediction = self.prepare(cpu, cx, sample[0][0])?;
-        let (mut last, cutoff) = (prediction, self.threshold.cutoff());
+        let mut last = prediction;
         for &reference in sample[1] {
             let reference = self.prepare(cpu, cx, reference)?;
             if equal(cpu, prediction.text, reference.text) {
@@ -156,23 +157,39 @@ impl Similarity {
     fn search_short<C: Cpu>(
         &self,
         cpu: C,
-        quick: &Quick,
+        rules: (&Quick, impl Fn(usize) -> usize),
+        engine: &mut Engine,
+        sample: Sides,
+        pairs: Pairs,
+    ) -> Option<bool> {
+        match (sample[0], sample[1]) {
+            ([Text::Latin1(a)], [Text::Latin1(b), ..]) => match rules.0.surely_alike(cpu, a, b) {
+                true => Some(true),
+                false => self.search_in_width::<C, u8>(cpu, rules, engine, sample, pairs),
+            },
+            (&[a], &[b, ..]) if equal(cpu, a, b) => Some(true),
+            _ => self.search_in_width::<C, u16>(cpu, rules, engine, sample, pairs),
+        }
+    }
+
+    #[inline(always)]
+    fn search_in_width<C: Cpu, T: Symbol>(
+        &self,
+        cpu: C,
+        (quick, cutoff): (&Quick, impl Fn(usize) -> usize),
         engine: &mut Engine,
         sample: Sides,
         mut pairs: Pairs,
     ) -> Option<bool> {
-        match (sample[0], sample[1]) {
-            ([Text::Latin1(a)], [Text::Latin1(b), ..]) if quick.surely_alike(cpu, a, b) => {
-                return Some(true);
-            }
-            (&[a @ Text::Ucs2(_)], &[b, ..]) => return equal(cpu, a, b).then_some(true),
-            _ => {}
+        // One branch sends a long pair away, before any work on it is lost.
+        if size_of::<T>() > 1 && sample[0][0].len().max(sample[1].first()?.len()) > 32 {
+            return None;
         }
-        let prediction = quick.tidy(cpu, Short::new(cpu, sample[0][0])?)?;
+        let prediction = quick.tidy::<C, T>(cpu, sample[0][0])?;
         let least = if self.denominator == Denominator::Reference { 0 } else { prediction.length };
-        let (mut last, cutoff) = (prediction, self.threshold.cutoff());
+        let mut last = prediction;
         for &reference in sample[1] {
-            let reference = quick.tidy(cpu, Short::new(cpu, reference)?)?;
+            let reference = quick.tidy(cpu, reference)?;
             if reference.equals(prediction) {
                 return Some(true);
             }

@@ -63,9 +63,8 @@ impl Threshold {
     /// The similarity if it is kept, or else 0.
     #[inline(always)]
     pub fn score(self, distance: usize, length: usize) -> f64 {
-        // Chosen as integers: x86 would branch between two floats.
-        let bits = (1.0 - share(distance, length)).to_bits();
-        f64::from_bits(std::hint::select_unpredictable(self.keeps(distance, length), bits, 0))
+        // A product, since x86 would branch between two floats. Adding zero mends a negative zero.
+        (1.0 - share(distance, length)) * f64::from(self.keeps(distance, length)) + 0.0
     }
 }
 

@@ -17,7 +17,7 @@ mod group;
 use self::group::{Group, LaneWord};
 use super::Short;
 use super::word::{SymbolTable, WORD, by_table, for_matches};
-use crate::cpu::{Cpu, Vector};
+use crate::cpu::Cpu;
 use crate::text::Symbol;
 
 /// The rows of a narrow lane.
@@ -66,29 +66,29 @@ impl Lanes {
 
     /// As [`Self::push`], with no loop whose length varies.
     #[inline(always)]
-    pub fn push_short<C: Cpu>(
+    pub fn push_short<C: Cpu, T: Symbol>(
         &mut self,
         cpu: C,
-        [a, b]: [Short<C::Vector>; 2],
+        [a, b]: [Short<C::Vector, T>; 2],
         slot: usize,
         distances: &mut [usize],
     ) {
         const HALF: usize = NARROW / 2;
-        let (rows, columns) = (a.length.max(b.length), a.length.min(b.length));
-        let (both, shorter) = ([a.bytes(), b.bytes()], usize::from(b.length < a.length));
-        let (pattern, text) = (cpu.load(&both[1 - shorter]), both[shorter].as_chunks::<HALF>().0);
+        let (both, columns) = ([a.symbols(), b.symbols()], a.length.min(b.length));
+        let (pattern, text) = Short::orient(cpu, [a, b], &both);
+        let text = text.as_chunks::<HALF>().0;
         let group = &mut self.narrow[usize::from(columns > HALF)];
         let (lane, steps) = group.next_lane(columns);
         for (steps, half) in steps[..NARROW].as_chunks_mut::<HALF>().0.iter_mut().zip(text) {
             for at in 0..HALF {
-                let matches = pattern.equal::<u8>(cpu.splat(half[at])).mask();
+                let matches = pattern.matches(cpu, half[at]);
                 u32::set(&mut steps[at], lane, matches.into());
             }
             if columns <= HALF {
                 break;
             }
         }
-        group.add(cpu, [rows, columns], slot, distances);
+        group.add(cpu, [pattern.length, columns], slot, distances);
     }
 
     /// As [`Self::push`], for a pattern of two words and a text of two to four.

@@ -97,7 +97,7 @@ impl Engine {
         b: Text,
         cutoff: usize,
     ) -> Result<usize, Interrupted> {
-        if let Some(a) = Short::new(cpu, a)
+        if let Some(a) = Short::<_, u8>::new(cpu, a)
             && let Some(b) = Short::new(cpu, b)
         {
             return Ok(short_distance(cpu, [a, b]).min(cutoff.saturating_add(1)));

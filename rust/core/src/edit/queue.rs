@@ -4,6 +4,7 @@ use super::lanes::TALL;
 use super::word::{self, WORD};
 use super::{Engine, Short, affix, same_width, strategy_of};
 use crate::cpu::{Cpu, kernel};
+use crate::text::Symbol;
 use crate::{Interrupted, Text};
 
 impl Engine {
@@ -28,7 +29,7 @@ impl Engine {
             self.distances.push(gap);
             return Ok(());
         }
-        if let Some(a) = Short::new(cpu, a)
+        if let Some(a) = Short::<_, u8>::new(cpu, a)
             && let Some(b) = Short::new(cpu, b)
         {
             match a.equals(b) {
@@ -67,7 +68,7 @@ impl Engine {
     }
 
     #[inline(always)]
-    pub fn enqueue_short<C: Cpu>(&mut self, cpu: C, pair: [Short<C::Vector>; 2]) {
+    pub fn enqueue_short<C: Cpu, T: Symbol>(&mut self, cpu: C, pair: [Short<C::Vector, T>; 2]) {
         let slot = self.distances.len();
         self.distances.push(0);
         self.lanes.push_short(cpu, pair, slot, &mut self.distances);

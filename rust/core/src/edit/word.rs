@@ -122,20 +122,19 @@ pub fn myers<C: Cpu, T: Symbol>(
 
 /// The Levenshtein distance of two short texts.
 #[inline(always)]
-pub fn short_distance<C: Cpu>(cpu: C, [a, b]: [Short<C::Vector>; 2]) -> usize {
+pub fn short_distance<C: Cpu, T: Symbol>(cpu: C, [a, b]: [Short<C::Vector, T>; 2]) -> usize {
     if a.equals(b) {
         return a.length.abs_diff(b.length);
     }
-    let (rows, columns) = (a.length.max(b.length), a.length.min(b.length));
-    let (both, shorter) = ([a.bytes(), b.bytes()], usize::from(b.length < a.length));
+    let (both, columns) = ([a.symbols(), b.symbols()], a.length.min(b.length));
+    let ((pattern, text), mut column) = (Short::orient(cpu, [a, b], &both), Column::FIRST);
     // The rows and columns of a common prefix are skipped.
-    let head = (a.vector.equal::<u8>(b.vector).mask().trailing_ones() as usize).min(columns);
-    let (pattern, mut column) = (cpu.load(&both[1 - shorter]), Column::FIRST);
-    for &symbol in &both[shorter][head..columns] {
-        let matches = u64::from(pattern.equal::<u8>(cpu.splat(symbol)).mask()) >> head;
+    let head = (a.agreement(b).trailing_ones() as usize).min(columns);
+    for &symbol in &text[head..columns] {
+        let matches = u64::from(pattern.matches(cpu, symbol)) >> head;
         Myers::step(&mut column, matches, Carry::split(0), u64::MAX);
     }
-    (columns - head).wrapping_add_signed(column.rise(rows - head))
+    (columns - head).wrapping_add_signed(column.rise(pattern.length - head))
 }
 
 /// The size of the intersection of two multisets.

@@ -72,14 +72,13 @@ impl Quick {
         if a.len() != b.len() {
             return false;
         }
+        let case_bits = cpu.words(&self.rules.case_bits[0]);
         macro_rules! alike {
-            ($load:ident) => {
-                self.rules
-                    .change_case::<C, u8>(cpu, cpu.$load(a))
-                    .equal::<u8>(self.rules.change_case::<C, u8>(cpu, cpu.$load(b)))
-                    .mask()
-                    == u32::MAX
-            };
+            ($load:ident) => {{
+                let (a, b) = (cpu.$load(a), cpu.$load(b));
+                let free = a.or(case_bits).within(b'a', b'z').and(case_bits);
+                a.or(free).equal::<u8>(b.or(free)).mask() == u32::MAX
+            }};
         }
         while a.len() > u8::PER_VECTOR {
             if !alike!(load) {
@@ -90,33 +89,39 @@ impl Quick {
         alike!(load_padded)
     }
 
-    /// The result for printable ASCII with single spaces inside, which changes only in case.
+    /// The result for printable ASCII, kana and Han with single spaces inside, which changes only
+    /// in case.
     #[inline(always)]
-    pub fn tidy<C: Cpu>(
-        &self,
-        cpu: C,
-        Short { vector, length }: Short<C::Vector>,
-    ) -> Option<Short<C::Vector>> {
-        let real = mask_of_first::<u8>(length);
-        let spaces = vector.equal::<u8>(cpu.splat(b' ')).mask();
+    pub fn tidy<C: Cpu, T: Symbol>(&self, cpu: C, text: Text) -> Option<Short<C::Vector, T>> {
+        let short = Short::new(cpu, text)?;
+        let (rules, real) =
+            (Rules { latin: [0x20, 0x7E], ..self.rules }, mask_of_first::<u8>(short.length));
+        let spaces = short.matches(cpu, T::truncate(0x20));
         let untidy = spaces & (spaces >> 1 | !(real >> 1) | 1);
-        let unprintable = vector.within(b' ', b'~').mask() ^ real;
-        (untidy | unprintable == 0)
-            .then_some(Short { vector: self.rules.change_case::<C, u8>(cpu, vector), length })
+        let odd = real
+            ^ short.mask(
+                #[inline(always)]
+                |vector| rules.plain::<C, T>(vector),
+            );
+        let changed = short.map(
+            #[inline(always)]
+            |vector| rules.change_case::<C, T>(cpu, vector),
+        );
+        (untidy | odd == 0).then_some(changed)
     }
 
     #[inline(always)]
     pub fn apply<'a, C: Cpu>(&self, cpu: C, text: Text<'a>, arena: &'a Bump) -> Option<Text<'a>> {
-        if let Some(short) = Short::new(cpu, text)
-            && let Some(short) = self.tidy(cpu, short)
-        {
-            return Some(Text::Latin1(&arena.alloc(short.bytes())[..short.length]));
+        if let Some(short) = self.tidy(cpu, text) {
+            return Some(Text::Latin1(&arena.alloc(short.symbols())[..short.length]));
         }
         with_symbols!(text, codes => {
-            let codes = if self.trims { trim(codes) } else { codes };
+            // What collapsing leaves alone has no whitespace, and so needs no trimming.
+            let codes = if self.trims && !self.collapses { trim(codes) } else { codes };
             if self.leaves_alone(cpu, codes) {
                 return Some(Symbol::text(codes));
             }
+            let codes = if self.collapses { trim(codes) } else { codes };
             kernel!(cpu, self.rewrite(cpu, codes, arena)).map(Symbol::text)
         })
     }
