@@ -45,11 +45,13 @@ def sentences(rng, answers):
 
 
 @pytest.mark.parametrize(
-    ("name", "samples"),
-    [("relaxed_accuracy", charts), ("vqa_accuracy", people), ("contains", sentences)],
+    ("name", "samples", "share"),
+    # The twin of vqa_accuracy would take eight seconds on the whole workload.
+    [("relaxed_accuracy", charts, 1), ("vqa_accuracy", people, 0.1), ("contains", sentences, 1)],
+    ids=["relaxed_accuracy", "vqa_accuracy", "contains"],
 )
-def test_accuracy(race, workload, seed, name, samples):
-    answers = [side[: len(side) // 10] for side in workload("vqa_en")]
+def test_accuracy(race, workload, seed, name, samples, share):
+    answers = [side[: round(len(side) * share)] for side in workload("vqa_en")]
     batch = fresh(samples(random.Random(seed), answers))
     ours, twin = getattr(ds, name), {"its twin": lambda: getattr(reference, name)(*batch).value}
     race(f"`{name}`", lambda: ours(*batch, workers=1).value, twin, 20, rounds=5)

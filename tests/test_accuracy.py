@@ -113,3 +113,10 @@ def test_contains_finds_a_part_of_any_length_at_any_place():
         replies.append(reply)
         answers.append(["".join(part)])
     assert_equals_twin("contains", replies, answers)
+
+
+def test_contains_takes_two_latin1_characters_for_one_only_as_its_twin_does():
+    pairs = [(chr(a), chr(b)) for a in range(256) for b in {a, a ^ 0x20, 0x0A, 0x20}]
+    for form in ("{}", "x{}x"):
+        replies = [f"-{form.format(a)}-" for a, _ in pairs]
+        assert_equals_twin("contains", replies, [[form.format(b)] for _, b in pairs])

@@ -1,76 +1,97 @@
-//! Short ASCII texts, searched in registers. That gains 2× on `contains`.
-
-use std::iter;
+//! Short Latin-1 answers, sought in a reply where it lies. That gains 3× on `contains`.
 
 use super::Context;
-use crate::Text;
 use crate::cpu::{Bits, Cpu, Vector, dispatch, mask_of_first, set_bits};
 use crate::text::trim;
+use crate::{Interrupted, Samples, Text};
 
 const VECTOR: usize = 32;
-/// The longest text that is searched here.
-const MOST: usize = 4 * VECTOR;
+/// The longest reply and answer that are searched here, since each place may take a comparison.
+const LONGEST_TEXT: usize = 4096;
+const LONGEST_PART: usize = 256;
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     /// Whether any of `parts` is in `text`, once all are trimmed, in lower case and on one line.
-    /// `None` unless the texts that decide it are short and ASCII.
-    #[inline(always)]
+    /// `None` if a text that decides it is long or wide.
     pub(crate) fn contains_short(&self, text: Text, parts: &[Text]) -> Option<bool> {
-        dispatch!(self.level, cpu => search(cpu, text, parts))
+        dispatch!(self.level, cpu => holds_any(cpu, text, parts))
+    }
+
+    /// As [`Self::contains_short`] for each sample, where `general` decides the rest.
+    pub(crate) fn contains_all(
+        &mut self,
+        samples: Samples<'a>,
+        scores: &mut [f64],
+        general: &dyn Fn(&mut Self, Text<'a>, &[Text<'a>]) -> Result<bool, Interrupted>,
+    ) -> Result<(), Interrupted> {
+        dispatch!(self.level, cpu => {
+            let mut prefetcher = self.prefetcher;
+            for ([prediction, references], score) in samples.lists().zip(scores) {
+                prefetcher.fetch();
+                self.tick(references.len() * (1 + prediction[0].len()))?;
+                *score = f64::from(match holds_any(cpu, prediction[0], references) {
+                    Some(found) => found,
+                    None => general(self, prediction[0], references)?,
+                });
+            }
+            Ok(())
+        })
     }
 }
 
 #[inline(always)]
-fn search<C: Cpu>(cpu: C, text: Text, parts: &[Text]) -> Option<bool> {
-    let text = trimmed(text)?;
-    let mut words = [[0; _]; MOST / VECTOR + 1];
-    for (at, chunk) in text.chunks(VECTOR).enumerate() {
-        words[at] = folded(cpu, chunk)?.to_words();
-    }
-    let bytes: &[u8] = bytemuck::cast_slice(&words);
+fn holds_any<C: Cpu>(cpu: C, text: Text, parts: &[Text]) -> Option<bool> {
+    let Text::Latin1(text) = text else { return None };
     for &part in parts {
-        let part = trimmed(part)?;
-        let (head, tail) = part.split_at(part.len().min(VECTOR));
-        let (wanted, rest) = (folded(cpu, head)?, tail.is_ascii().then_some(tail)?);
-        let Some(last_start) = text.len().checked_sub(part.len()) else { continue };
-        if part.is_empty() {
-            return Some(true);
+        let Text::Latin1(part) = part else { return None };
+        if text.len() > LONGEST_TEXT || part.len() > LONGEST_PART {
+            return None;
         }
-        // A place is tried only if the first and the last byte agree.
-        let [first, last] = [part[0], part[part.len() - 1]].map(fold);
-        for block in (0..=last_start).step_by(VECTOR) {
-            let firsts = cpu.load(&bytes[block..]).equal::<u8>(cpu.splat(first));
-            let lasts = cpu.load(&bytes[block + part.len() - 1..]).equal::<u8>(cpu.splat(last));
-            let starts = firsts.and(lasts).mask() & mask_of_first::<u8>(last_start + 1 - block);
-            for found in set_bits(starts.into()).map(|start| &bytes[block + start..]) {
-                let equal = cpu.load(found).equal::<u8>(wanted).mask();
-                if mask_of_first::<u8>(head.len()) & !equal == 0
-                    && iter::zip(rest, &found[VECTOR..]).all(|(&a, &b)| fold(a) == b)
-                {
-                    return Some(true);
-                }
-            }
+        // A trimmed part can only lie in what trimming leaves of the text.
+        if holds(cpu, text, trim(part)) {
+            return Some(true);
         }
     }
     Some(false)
 }
 
 #[inline(always)]
-fn fold(byte: u8) -> u8 {
-    if byte == b'\n' { b' ' } else { byte.to_ascii_lowercase() }
+fn holds<C: Cpu>(cpu: C, mut text: &[u8], part: &[u8]) -> bool {
+    let (Some(&first), Some(&last)) = (part.first(), part.last()) else { return true };
+    let case = cpu.splat(0x20u8);
+    while text.len() >= part.len() {
+        // A place is tried only if its first and last byte agree, but for the bit of their case.
+        let ends = &text[part.len() - 1..];
+        let firsts = cpu.load_padded(text).or(case).equal::<u8>(cpu.splat(first).or(case));
+        let lasts = cpu.load_padded(ends).or(case).equal::<u8>(cpu.splat(last).or(case));
+        for start in set_bits((firsts.and(lasts).mask() & mask_of_first::<u8>(ends.len())).into()) {
+            if alike(cpu, &text[start..][..part.len()], part) {
+                return true;
+            }
+        }
+        text = &text[ends.len().min(VECTOR)..];
+    }
+    false
 }
 
+/// Whether two texts of one length are equal in lower case and on one line.
 #[inline(always)]
-fn trimmed(text: Text<'_>) -> Option<&[u8]> {
-    let Text::Latin1(bytes) = text else { return None };
-    Some(trim(bytes)).filter(|bytes| bytes.len() <= MOST)
+fn alike<C: Cpu>(cpu: C, mut a: &[u8], mut b: &[u8]) -> bool {
+    while folded(cpu, a).equal::<u8>(folded(cpu, b)).mask() == u32::MAX {
+        if a.len() <= VECTOR {
+            return true;
+        }
+        (a, b) = (&a[VECTOR..], &b[VECTOR..]);
+    }
+    false
 }
 
-/// In lower case and with spaces for line feeds, if all is ASCII.
+/// The first vector of a text, in lower case and with spaces for line feeds.
 #[inline(always)]
-fn folded<C: Cpu>(cpu: C, bytes: &[u8]) -> Option<C::Vector> {
+fn folded<C: Cpu>(cpu: C, bytes: &[u8]) -> C::Vector {
     let vector = cpu.load_padded(bytes);
-    let capitals = vector.within(b'A', b'Z').and(cpu.splat(0x20u8));
+    let accented = vector.within(0xC0u8, 0xDE).without(vector.equal::<u8>(cpu.splat(0xD7u8)));
+    let capitals = vector.within(b'A', b'Z').or(accented).and(cpu.splat(0x20u8));
     let line_feeds = vector.equal::<u8>(cpu.splat(b'\n')).and(cpu.splat(b'\n' ^ b' '));
-    (vector.within(0u8, 0x7F).mask() == u32::MAX).then_some(vector.xor(capitals.or(line_feeds)))
+    vector.xor(capitals.or(line_feeds))
 }

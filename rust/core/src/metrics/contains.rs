@@ -7,7 +7,7 @@ use bumpalo::collections::Vec as ArenaVec;
 use serde::Deserialize;
 
 use crate::text::{Symbol, trim, with_symbols};
-use crate::{Context, Error, Interrupted, Metric, Normalizer, Sample, Shape, Step, Text};
+use crate::{Context, Error, Interrupted, Metric, Normalizer, Sample, Samples, Shape, Step, Text};
 
 static FOLD: LazyLock<Normalizer> = LazyLock::new(|| Normalizer::new(&[Step::Lower, Step::Strip]));
 
@@ -32,21 +32,23 @@ impl Metric for Contains {
         counts: &mut [f64],
     ) -> Result<(), Error> {
         let (reply, answers) = (sample.prediction.text(), sample.references.texts());
-        if !self.formula
-            && let Some(found) = cx.contains_short(reply, answers)
-        {
-            counts[0] = found.into();
-            return Ok(());
-        }
-        let reply = self.clean(cx, reply)?;
-        for &answer in answers {
-            let answer = self.clean(cx, answer)?;
-            if cx.contains(reply, answer)? {
-                counts[0] = 1.0;
-                break;
-            }
-        }
+        let short = if self.formula { None } else { cx.contains_short(reply, answers) };
+        counts[0] = short.map_or_else(|| self.holds(cx, reply, answers), Ok)?.into();
         Ok(())
+    }
+
+    fn count_all<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        samples: Samples<'a>,
+        counts: &mut [f64],
+    ) -> Result<(), Error> {
+        if self.formula {
+            return samples
+                .zip(counts.chunks_mut(1))
+                .try_for_each(|(it, counts)| self.count(cx, it, counts));
+        }
+        Ok(cx.contains_all(samples, counts, &|cx, reply, answers| self.holds(cx, reply, answers))?)
     }
 
     fn cost(&self, size: usize, _items: usize) -> usize {
@@ -55,6 +57,22 @@ impl Metric for Contains {
 }
 
 impl Contains {
+    fn holds<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        reply: Text<'a>,
+        answers: &[Text<'a>],
+    ) -> Result<bool, Interrupted> {
+        let reply = self.clean(cx, reply)?;
+        for &answer in answers {
+            let answer = self.clean(cx, answer)?;
+            if cx.contains(reply, answer)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn clean<'a>(&self, cx: &mut Context<'a>, text: Text<'a>) -> Result<Text<'a>, Interrupted> {
         if self.formula {
             return Ok(with_symbols!(text, symbols => {
