@@ -133,3 +133,11 @@ def test_mp_docvqa_gives_a_blank_prediction_0_before_it_needs_references():
     assert ds.anls(["", "None"], [[], []], convention="mp-docvqa").value == 0
     with pytest.raises(ValueError, match="sample 0"):
         ds.anls(["a"], [[]], convention="mp-docvqa")
+
+
+@pytest.mark.parametrize("normalize", [("nfc", "lower", "collapse"), ("nfkc", "casefold", "strip")])
+def test_a_short_wide_answer_is_normalised_whatever_character_it_holds(normalize):
+    codes = [*range(0x100), *range(0x2FF0, 0x3110), *range(0xA630, 0xA650), *range(0xFEF0, 0xFF70)]
+    predictions = [f"{chr(code)}か{'京' * (code % 29)}{chr(code)}" for code in codes]
+    references = [[f"{text[:2].upper()} 東{text[2:]}", text.lower()[1:]] for text in predictions]
+    assert_equals_twin("anls", predictions, references, normalize=normalize)
