@@ -49,10 +49,7 @@ pub fn unwrap<'py>(
         arena.reset();
         let (arena, texts) = (&mut arena, &texts);
         let cost = texts.iter().map(|text| text.len() / 4).sum();
-        let found: Vec<_> = run(py, cost, move |_| {
-            let arena = &*arena;
-            Ok(texts.iter().map(|&text| how.apply(text, arena)).collect())
-        })?;
+        let found = run(py, cost, move |_| Ok(how.apply(texts, arena)))?;
         for ((reply, &text), answer) in block.iter().zip(texts).zip(found) {
             match (reply.cast(), answer) {
                 (Err(_), _) => answers.append(reply)?,

@@ -1,17 +1,11 @@
 //! Finding fixed words in a text of any width.
 
 use std::iter;
+use std::sync::LazyLock;
 
+use crate::Level;
+use crate::cpu::{Bits, Cpu, Vector, dispatch, mask_of_first};
 use crate::text::Symbol;
-
-/// The symbols that are tested at once.
-const BLOCK: usize = 32;
-
-/// A test that vectors can make. It may also pass a narrow symbol for a wide character.
-#[inline(always)]
-pub fn is<T: Symbol>(symbol: T, char: char) -> bool {
-    symbol == T::truncate(char.into())
-}
 
 /// The character if it is ASCII, and a byte that is not ASCII otherwise.
 #[inline(always)]
@@ -35,25 +29,88 @@ pub fn ends_with<T: Symbol>(text: &[T], word: &str) -> bool {
 #[inline(always)]
 pub fn ends_alike<T: Symbol>(text: &[T], word: &str) -> bool {
     let Some(start) = text.len().checked_sub(word.len()) else { return false };
-    iter::zip(&text[start..], word.bytes()).all(|(&a, b)| ascii(a).to_ascii_lowercase() == b)
+    iter::zip(&text[start..], word.bytes())
+        .all(|(&a, b)| a.into() | case_bit(b.into()) == u32::from(b))
 }
 
-/// The end of each pair of neighbours that passes `test`, starting with the last pair.
-///
-/// `test` must not branch, so that the compiler turns the test of a block into vector code.
+/// The bit by which a small ASCII letter differs from its capital, and zero for anything else.
 #[inline(always)]
-pub fn ends_from_last<T: Symbol>(
+fn case_bit(char: char) -> u32 {
+    0x20 * u32::from(char.is_ascii_lowercase())
+}
+
+/// Where each of some endings ends, starting with the last. ASCII letters match in either case,
+/// and a narrow symbol may be taken for a wide character.
+///
+/// The endings come from a closure so that they are constants in the vector code.
+#[inline(always)]
+pub fn ends_from_last<T: Symbol, const LENGTH: usize, const COUNT: usize>(
     mut text: &[T],
-    test: impl Fn(T, T) -> bool,
+    endings: impl Fn() -> [[char; LENGTH]; COUNT] + Copy,
 ) -> impl Iterator<Item = usize> {
+    static LEVEL: LazyLock<Level> = LazyLock::new(Level::default);
     iter::from_fn(move || {
-        while let Some(block) = text.last_chunk::<{ BLOCK + 1 }>()
-            && !(0..BLOCK).fold(false, |any, at| any | test(block[at], block[at + 1]))
-        {
-            text = &text[..text.len() - BLOCK];
-        }
-        let first = text.windows(2).rposition(|pair| test(pair[0], pair[1]))?;
-        text = &text[..=first];
-        Some(first + 2)
+        let end = dispatch!(LEVEL, cpu => last_end(cpu, text, endings()))?;
+        text = &text[..end - 1];
+        Some(end)
     })
+}
+
+#[inline(always)]
+fn last_end<C: Cpu, T: Symbol, const LENGTH: usize, const COUNT: usize>(
+    cpu: C,
+    mut text: &[T],
+    endings: [[char; LENGTH]; COUNT],
+) -> Option<usize> {
+    macro_rules! starts {
+        ($load:ident, $window:expr) => {{
+            let mut any = cpu.splat(0u8);
+            for ending in endings {
+                let mut all = cpu.splat(u8::MAX);
+                for (at, char) in ending.into_iter().enumerate() {
+                    let case = cpu.splat(T::truncate(case_bit(char)));
+                    let wanted = cpu.splat(T::truncate(char.into()));
+                    all = all.and(cpu.$load(&$window[at..]).or(case).equal::<T>(wanted));
+                }
+                any = any.or(all);
+            }
+            any.mask()
+        }};
+    }
+    let last = |starts: u32| Some(starts.checked_ilog2()? as usize / size_of::<T>() + LENGTH);
+    while let Some(first) = text.len().checked_sub(T::PER_VECTOR + LENGTH - 1) {
+        if let Some(end) = last(starts!(load, text[first..])) {
+            return Some(first + end);
+        }
+        text = &text[..first + LENGTH - 1];
+    }
+    let places = text.len().checked_sub(LENGTH - 1)?;
+    last(starts!(load_padded, text) & mask_of_first::<T>(places))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agrees_with_a_plain_search<T: Symbol>() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for length in (0..200).flat_map(|length| [length; 10]) {
+            let mut text = vec![T::truncate(0x2E); length];
+            for _ in 0..length / 2 {
+                text[rng.usize(..length)] = T::truncate(rng.choice(*b"kK>\x1E\0").unwrap().into());
+            }
+            let expected = (0..=length)
+                .rfind(|&end| ends_with(&text[..end], "k>") || ends_with(&text[..end], "K>"));
+            for level in Level::available() {
+                assert_eq!(dispatch!(level, cpu => last_end(cpu, &text, [['k', '>']])), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn the_last_ending_is_found_in_every_width_on_every_level() {
+        agrees_with_a_plain_search::<u8>();
+        agrees_with_a_plain_search::<u16>();
+        agrees_with_a_plain_search::<u32>();
+    }
 }
