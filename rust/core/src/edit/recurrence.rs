@@ -63,18 +63,30 @@ pub trait Recurrence {
     /// is in the top bits of the result.
     fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: Carry<B>, ones: B) -> Carry<B>;
 
-    /// As [`Self::step`], with the carry in still in the top bits, as the word above gave it.
-    #[inline(always)]
-    fn step_below<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
-        Self::step(column, matches, above.out(), matches.equal::<u8>(matches))
-    }
-
-    /// As [`Self::step_below`], for words of 63 rows. Their top bit takes the addition's carry.
+    /// As [`Self::step`], for words of 63 rows, with the carry in still in the top bits.
     fn step_63<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V>;
 }
 
-/// Levenshtein distance: Myers (1999), in the form of Hyyrö (2003).
+/// Levenshtein distance: Myers (1999), in the form of Hyyrö (2003) but for two changes. The carry
+/// `fell` enters through the addition, and the new column needs no shifted copy of it.
 pub struct Myers;
+
+impl Myers {
+    /// Returns the rows where the cost did not rise from the column before, and the addition.
+    #[inline(always)]
+    fn add<B: Bits>(Column { plus, minus }: Column<B>, matches: B, fell: B) -> (B, B) {
+        let sum = plus.add(fell).add(plus.and(matches));
+        (sum.or(plus.or(matches)).without(minus), sum)
+    }
+
+    /// The next column, from `level` moved down by a row.
+    #[inline(always)]
+    fn next<B: Bits>(column: Column<B>, matches: B, sum: B, level: B) -> Column<B> {
+        // Where a row may fall, the sum's bit tells whether the cost fell in the row above.
+        let free = matches.or(column.minus).without(sum);
+        Column { plus: level.without(free), minus: free.without(level) }
+    }
+}
 
 impl Recurrence for Myers {
     const IDLE: u32 = 1;
@@ -82,42 +94,18 @@ impl Recurrence for Myers {
 
     #[inline(always)]
     fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: Carry<B>, _: B) -> Carry<B> {
-        let Column { plus, minus } = *column;
-        let x = matches.or(carry.fell);
-        let sum = x.and(plus).add(plus);
-        // Horizontal differences: `level` is "did not rise", which spares both complements.
-        let level = sum.or(plus.or(x)).without(minus);
-        let fell = plus.without(sum.without(x));
-        let out = Carry { level, fell };
-        let level = level.add(level).or(carry.level);
-        let fell = fell.add(fell).or(carry.fell);
-        let xv = matches.or(minus);
-        *column = Column { plus: fell.or(level.without(xv)), minus: xv.without(level) };
-        out
-    }
-
-    /// Eleven instructions with AVX-512, where the general step takes fourteen.
-    #[inline(always)]
-    fn step_below<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
-        let Column { plus, minus } = *column;
-        let x = matches.or(above.fell.top_bit()).or(minus);
-        let sum = x.and(plus).add(plus);
-        let out =
-            Carry { level: sum.or(plus.or(x)).without(minus), fell: plus.without(sum.without(x)) };
-        let (level, fell) = (out.level.shift_in(above.level), out.fell.shift_in(above.fell));
-        *column = Column { plus: fell.or(level.without(x)), minus: x.without(level) };
-        out
+        let (level, sum) = Self::add(*column, matches, carry.fell);
+        let fell = column.plus.without(sum.without(matches));
+        *column = Self::next(*column, matches, sum, level.add(level).or(carry.level));
+        Carry { level, fell }
     }
 
     #[inline(always)]
     fn step_63<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
-        let Column { plus, minus } = *column;
-        let (taken, x) = (plus.and(matches), matches.or(minus));
-        let sum = plus.add(above.fell.top_bit()).add(taken);
-        // The carries of that addition are the rows whose cost fell, already moved down by one.
-        let fell = sum.xor(plus.xor(taken));
-        let level = sum.or(plus.or(matches)).without(minus).shift_in(above.level);
-        *column = Column { plus: fell.or(level.without(x)), minus: x.without(level) };
+        let (level, sum) = Self::add(*column, matches, above.fell.top_bit());
+        // Nothing matches in the top bit, so it changes only by the addition's carry.
+        let (level, fell) = (level.shift_in(above.level), sum.xor(column.plus));
+        *column = Self::next(*column, matches, sum, level);
         Carry { level, fell }
     }
 }

@@ -98,7 +98,7 @@ impl<V: Vector> Stripe<V> {
         let word = |at: usize| u64::from_le_bytes(*carries[at..].first_chunk().expect("a span"));
         let Carry { level, fell } = self.carries[0];
         let above = Carry { level: level.shift_lanes(word(1)), fell: fell.shift_lanes(word(0)) };
-        let below = R::step_below(&mut self.column, matches, above);
+        let below = R::step(&mut self.column, matches, above.out(), matches.equal::<u8>(matches));
         delay(&mut self.carries, below);
         carries[SPAN - 8..][..8].copy_from_slice(&below.level.to_words()[0].to_le_bytes());
         carries[SPAN - 9..][..8].copy_from_slice(&below.fell.to_words()[0].to_le_bytes());

@@ -16,7 +16,7 @@ use super::super::word::table_length;
 use crate::cpu::{Cpu, Vector, kernel};
 use crate::text::Symbol;
 
-/// The top bit of a word is left to the carry, which spares a ninth of the instructions.
+/// The top bit of a word is left to the carry, which spares an instruction in each step.
 const WORD_ROWS: usize = 63;
 pub const ROWS: usize = 4 * WORD_ROWS;
 /// Columns by which the last word trails the first.
