@@ -10,6 +10,9 @@ const VECTOR: usize = 32;
 const LONGEST_TEXT: usize = 4096;
 const LONGEST_PART: usize = 256;
 
+type Search<'f, 'a> =
+    dyn Fn(&mut Context<'a>, Text<'a>, &[Text<'a>]) -> Result<bool, Interrupted> + 'f;
+
 impl<'a> Context<'a> {
     /// Whether any of `parts` is in `text`, once all are trimmed, in lower case and on one line.
     /// `None` if a text that decides it is long or wide.
@@ -22,7 +25,7 @@ impl<'a> Context<'a> {
         &mut self,
         samples: Samples<'a>,
         scores: &mut [f64],
-        general: &dyn Fn(&mut Self, Text<'a>, &[Text<'a>]) -> Result<bool, Interrupted>,
+        general: &Search<'_, 'a>,
     ) -> Result<(), Interrupted> {
         dispatch!(self.level, cpu => {
             let mut prefetcher = self.prefetcher;

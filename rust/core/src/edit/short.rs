@@ -84,11 +84,11 @@ impl<V: Vector, T: Symbol> Short<V, T> {
 
     /// The longer text, and the symbols of the other. They are chosen in memory, without a branch.
     #[inline(always)]
-    pub fn orient<'a, C: Cpu<Vector = V>>(
+    pub fn orient<C: Cpu<Vector = V>>(
         cpu: C,
         [a, b]: [Self; 2],
-        both: &'a [[T; SHORT]; 2],
-    ) -> (Self, &'a [T; SHORT]) {
+        both: &[[T; SHORT]; 2],
+    ) -> (Self, &[T; SHORT]) {
         let shorter = usize::from(b.length < a.length);
         let longer = &both[1 - shorter];
         let vectors = [cpu.load(longer), cpu.load(&longer[SHORT - T::PER_VECTOR..])];
