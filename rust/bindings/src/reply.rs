@@ -31,15 +31,23 @@ pub fn after_reasoning<'py>(reply: &Bound<'py, PyString>) -> PyResult<Option<Bou
 /// A value that is no text stays as it is.
 #[pyfunction]
 pub fn unwrap<'py>(
-    replies: Vec<Bound<'py, PyAny>>,
+    replies: &Bound<'py, PyAny>,
     how: &Bound<'py, PyString>,
 ) -> PyResult<(Bound<'py, PyList>, Vec<usize>)> {
     let (py, how): (_, Unwrap) = (how.py(), pythonize::depythonize(how)?);
     let (answers, mut unanswered, mut arena) = (PyList::empty(py), Vec::new(), Bump::new());
-    let mut texts = Vec::new();
-    for block in replies.chunks(BLOCK) {
-        texts.clear();
-        for reply in block {
+    let (mut replies, mut block) = (replies.try_iter()?, Vec::with_capacity(BLOCK));
+    loop {
+        block.clear();
+        for reply in replies.by_ref().take(BLOCK) {
+            // A string's header may end in the next cache line.
+            block.push(reply.inspect(|reply| prefetch(reply.as_ptr().wrapping_byte_add(32)))?);
+        }
+        if block.is_empty() {
+            return Ok((answers, unanswered));
+        }
+        let mut texts = Vec::with_capacity(BLOCK);
+        for reply in &block {
             let text = reply.cast().map_or(Ok(Text::Latin1(&[])), borrow::text)?;
             // The search starts at the end.
             let end = text.bytes().as_ptr_range().end;
@@ -62,5 +70,4 @@ pub fn unwrap<'py>(
         }
         py.check_signals()?;
     }
-    Ok((answers, unanswered))
 }

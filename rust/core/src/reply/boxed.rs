@@ -24,7 +24,7 @@ const FONTS: [&str; 9] = [
 pub fn last<T: Symbol>(text: &[T]) -> Option<Span> {
     // A box that is open where an unclosed one starts never closes, so nothing is read twice.
     let mut limit = text.len();
-    let starts = ends_from_last(text, || [['d', '{']]);
+    let starts = ends_from_last(text, || [[&['d'], &['{']]]);
     starts.filter(|&start| ends_with(&text[..start], r"\boxed{")).find_map(|start| {
         let length = closing_brace(&text[start..std::mem::replace(&mut limit, start)])?;
         Some(Span { content: start..start + length, end: start + length + 1 })

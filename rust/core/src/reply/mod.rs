@@ -13,7 +13,7 @@ use std::ops::Range;
 use bumpalo::Bump;
 use serde::Deserialize;
 
-use self::search::{ends_alike, ends_from_last, ends_with, starts_with};
+use self::search::{Ending, ends_alike, ends_from_last, ends_with, starts_with};
 use crate::text::{Symbol, trim, with_symbols};
 use crate::{Text, prefetch};
 
@@ -76,8 +76,8 @@ pub fn after_reasoning(reply: Text<'_>) -> Option<Text<'_>> {
 
 fn without_reasoning<T: Symbol>(reply: &[T]) -> Option<&[T]> {
     // Prose seldom holds these parts of the marks.
-    let endings = || [['n', 'k', '>'], ['n', 'g', '>'], ['n', 'k', ']'], ['n', 't', 'f']];
-    for end in ends_from_last(reply, endings) {
+    const TAG: Ending<3> = [&['n'], &['k', 'g'], &['>', ']']];
+    for end in ends_from_last(reply, || [TAG, [&['n'], &['t'], &['f']]]) {
         let (head, rest) = reply.split_at(end);
         let ends_in = |tags: [&str; 2], mistral| {
             tags.iter().any(|tag| ends_alike(head, tag)) || ends_with(head, mistral)
@@ -106,7 +106,8 @@ struct Span {
 fn last_marked<'a, T: Symbol>(text: &'a [T], arena: &'a Bump) -> Option<&'a [T]> {
     // The last mark of each kind is looked for once, when a closing like its own is first met.
     let [tag, glm_box, latex_box, fence] = [const { OnceCell::new() }; 4];
-    let answer = ends_from_last(text, || [['>'], ['}'], ['`'], [':'], ['：']]).find_map(|end| {
+    const CLOSINGS: [Ending<1>; 5] = [[&['>']], [&['}']], [&['`']], [&[':']], [&['：']]];
+    let answer = ends_from_last(text, || CLOSINGS).find_map(|end| {
         let head = &text[..end];
         let content = |span: &Option<Span>| {
             span.as_ref().filter(|span| span.end == end).map(|span| &text[span.content.clone()])
@@ -130,7 +131,7 @@ fn last_marked<'a, T: Symbol>(text: &'a [T], arena: &'a Bump) -> Option<&'a [T]>
 #[inline(always)]
 fn last_tagged<T: Symbol>(text: &[T], opening: &str, closing: &str) -> Option<Span> {
     let mut closed = None;
-    for at in ends_from_last(text, || [['>']]) {
+    for at in ends_from_last(text, || [[&['>']]]) {
         if ends_alike(&text[..at], closing) {
             closed = Some(at);
         } else if let Some(end) = closed

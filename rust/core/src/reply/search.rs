@@ -39,14 +39,24 @@ fn case_bit(char: char) -> u32 {
     0x20 * u32::from(char.is_ascii_lowercase())
 }
 
-/// Where each of some endings ends, starting with the last. ASCII letters match in either case,
-/// and a narrow symbol may be taken for a wide character.
+/// The bits in which some characters and their capitals differ.
+#[inline(always)]
+fn free_bits(chars: &[char]) -> u32 {
+    chars.iter().fold(0, |bits, &char| bits | case_bit(char) | (char as u32 ^ chars[0] as u32))
+}
+
+/// The characters that may stand at each place of an ending.
+pub type Ending<const LENGTH: usize> = [&'static [char]; LENGTH];
+
+/// Where each of some endings may end, starting with the last. ASCII letters match in either case,
+/// and a narrow symbol may be taken for a wide character. Of several characters, only the bits
+/// that they share are compared, which spares a third of the instructions in a search of prose.
 ///
 /// The endings come from a closure so that they are constants in the vector code.
 #[inline(always)]
 pub fn ends_from_last<T: Symbol, const LENGTH: usize, const COUNT: usize>(
     mut text: &[T],
-    endings: impl Fn() -> [[char; LENGTH]; COUNT] + Copy,
+    endings: impl Fn() -> [Ending<LENGTH>; COUNT] + Copy,
 ) -> impl Iterator<Item = usize> {
     static LEVEL: LazyLock<Level> = LazyLock::new(Level::default);
     iter::from_fn(move || {
@@ -60,17 +70,17 @@ pub fn ends_from_last<T: Symbol, const LENGTH: usize, const COUNT: usize>(
 fn last_end<C: Cpu, T: Symbol, const LENGTH: usize, const COUNT: usize>(
     cpu: C,
     mut text: &[T],
-    endings: [[char; LENGTH]; COUNT],
+    endings: [Ending<LENGTH>; COUNT],
 ) -> Option<usize> {
     macro_rules! starts {
         ($load:ident, $window:expr) => {{
             let mut any = cpu.splat(0u8);
             for ending in endings {
                 let mut all = cpu.splat(u8::MAX);
-                for (at, char) in ending.into_iter().enumerate() {
-                    let case = cpu.splat(T::truncate(case_bit(char)));
-                    let wanted = cpu.splat(T::truncate(char.into()));
-                    all = all.and(cpu.$load(&$window[at..]).or(case).equal::<T>(wanted));
+                for (at, chars) in ending.into_iter().enumerate() {
+                    let free = cpu.splat(T::truncate(free_bits(chars)));
+                    let wanted = cpu.splat(T::truncate(chars[0].into())).or(free);
+                    all = all.and(cpu.$load(&$window[at..]).or(free).equal::<T>(wanted));
                 }
                 any = any.or(all);
             }
@@ -97,12 +107,17 @@ mod tests {
         for length in (0..200).flat_map(|length| [length; 10]) {
             let mut text = vec![T::truncate(0x2E); length];
             for _ in 0..length / 2 {
-                text[rng.usize(..length)] = T::truncate(rng.choice(*b"kK>\x1E\0").unwrap().into());
+                text[rng.usize(..length)] =
+                    T::truncate(rng.choice(*b"kKjJl>\x1E\0").unwrap().into());
             }
-            let expected = (0..=length)
-                .rfind(|&end| ends_with(&text[..end], "k>") || ends_with(&text[..end], "K>"));
+            let expected = (0..=length).rfind(|&end| {
+                ["k>", "K>", "j>", "J>"].iter().any(|it| ends_with(&text[..end], it))
+            });
             for level in Level::available() {
-                assert_eq!(dispatch!(level, cpu => last_end(cpu, &text, [['k', '>']])), expected);
+                assert_eq!(
+                    dispatch!(level, cpu => last_end(cpu, &text, [[&['k', 'j'], &['>']]])),
+                    expected
+                );
             }
         }
     }
