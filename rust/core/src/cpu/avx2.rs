@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Bits, Cpu, Vector, Wide, Words, bits};
+use super::{Bits, Cpu, Shuffle, Vector, Wide, Words, bits};
 use crate::text::Symbol;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,7 @@ fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
 
 impl Cpu for Avx2 {
     type Vector = Ymm;
+    type Widest = Ymm;
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -108,7 +109,14 @@ bits!([const AVX512: bool] Wide for Ymm<AVX512> {
     top_bit(a) => Ymm(avx2!(_mm256_srli_epi64::<63>(a.0))),
 });
 
-impl<const AVX512: bool> Vector for Ymm<AVX512> {
+impl<const AVX512: bool> Shuffle for Ymm<AVX512> {
+    type Half = [u64; 2];
+
+    #[inline(always)]
+    fn with_halves(self, low: &[u64; 2], high: &[u64; 2]) -> Self {
+        Self(bytemuck::cast([*low, *high]))
+    }
+
     #[inline(always)]
     fn blend(self, other: Self, bit: usize) -> Self {
         Self(avx2!(match bit {
@@ -118,14 +126,8 @@ impl<const AVX512: bool> Vector for Ymm<AVX512> {
     }
 
     #[inline(always)]
-    fn shift_lanes(self, word: u64) -> Self {
-        let entered = avx2!(_mm256_blend_epi32::<0b11>(self.0, _mm256_set1_epi64x(word as i64)));
-        Self(avx2!(_mm256_permute4x64_epi64::<0b00_11_10_01>(entered)))
-    }
-
-    #[inline(always)]
-    fn shift_halves(self, other: Self) -> Self {
-        Self(avx2!(_mm256_alignr_epi8::<8>(self.0, other.0)))
+    fn shift_halves(self, entering: &Words) -> Self {
+        Self(avx2!(_mm256_alignr_epi8::<8>(self.0, bytemuck::cast(*entering))))
     }
 
     #[inline(always)]
@@ -140,6 +142,14 @@ impl<const AVX512: bool> Vector for Ymm<AVX512> {
             true => Self(unsafe { _mm256_shldi_epi64::<1>(self.0, other.0) }),
             false => self.add(self).or(other.top_bit()),
         }
+    }
+}
+
+impl<const AVX512: bool> Vector for Ymm<AVX512> {
+    #[inline(always)]
+    fn shift_lanes(self, word: u64) -> Self {
+        let entered = avx2!(_mm256_blend_epi32::<0b11>(self.0, _mm256_set1_epi64x(word as i64)));
+        Self(avx2!(_mm256_permute4x64_epi64::<0b00_11_10_01>(entered)))
     }
 
     #[inline(always)]

@@ -1,4 +1,5 @@
-//! The vector back ends. Kernels are written once, against 256-bit [`Vector`]s.
+//! The vector back ends. Kernels are written once, against 256-bit [`Vector`]s or, for pages,
+//! vectors of any width.
 //!
 //! A kernel is `#[inline(always)]` down to the intrinsics, and is compiled for a CPU level by the
 //! [`Cpu::enter`] that encloses it.
@@ -11,6 +12,8 @@ mod avx512;
 mod neon;
 mod portable;
 
+use bytemuck::Pod;
+
 use crate::text::Symbol;
 
 /// Words of 64 bits in a vector.
@@ -22,15 +25,17 @@ pub type Words = [u64; LANES];
 /// Proof that this CPU has a back end's instructions, and the only source of its vectors.
 pub trait Cpu: Copy {
     type Vector: Vector;
+    type Widest: Shuffle;
 
     /// Runs `kernel` in a function of its own, compiled for this back end.
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
     fn words(self, words: &Words) -> Self::Vector;
     fn splat<T: Symbol>(self, symbol: T) -> Self::Vector;
 
+    /// Some vector of more than 256 bits, where such vectors are faster.
     #[inline(always)]
-    fn halves(self, low: &[u64; 2], high: &[u64; 2]) -> Self::Vector {
-        self.words(&[low[0], low[1], high[0], high[1]])
+    fn widest(self) -> Option<Self::Widest> {
+        None
     }
 
     /// The first vector of a slice that holds at least one.
@@ -74,27 +79,31 @@ pub trait Wide: Bits {
     fn top_bit(self) -> Self;
 }
 
-pub trait Vector: Wide {
-    fn to_words(self) -> Words;
+/// The operations among the 64-bit lanes of a vector of any width.
+pub trait Shuffle: Wide {
+    /// The words of half of the vector.
+    type Half: Pod + AsMut<[u64]>;
+
+    /// Another vector of this back end.
+    fn with_halves(self, low: &Self::Half, high: &Self::Half) -> Self;
     /// The lanes of `other` whose index has this bit set, and the rest of `self`.
     fn blend(self, other: Self, bit: usize) -> Self;
-    /// Moves each lane to the one before it. `word` enters the last.
-    fn shift_lanes(self, word: u64) -> Self;
-    /// In each half, moves the first lane to the second. The second of `other` enters.
-    fn shift_halves(self, other: Self) -> Self;
-
+    /// In each half, moves each lane to the one after it. Words 1 and 3 enter.
+    fn shift_halves(self, entering: &Words) -> Self;
     /// The top bit of each lane.
-    #[inline(always)]
-    fn top_bits(self) -> u8 {
-        self.to_words().iter().rfold(0, |bits, word| bits << 1 | (word >> 63) as u8)
-    }
+    fn top_bits(self) -> u8;
 
     /// `self << 1 | other >> 63`.
     #[inline(always)]
     fn shift_in(self, other: Self) -> Self {
         self.add(self).or(other.top_bit())
     }
+}
 
+pub trait Vector: Shuffle {
+    fn to_words(self) -> Words;
+    /// Moves each lane to the one before it. `word` enters the last.
+    fn shift_lanes(self, word: u64) -> Self;
     /// The sums of 32-bit elements.
     fn add_halves(self, other: Self) -> Self;
     /// All ones in each element that equals the other vector's.

@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Cpu, Vector, Words, bits};
+use super::{Cpu, Shuffle, Vector, Words, bits};
 use crate::text::Symbol;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,7 @@ impl Neon {
 
 impl Cpu for Neon {
     type Vector = Pair;
+    type Widest = Pair;
 
     #[inline(never)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -89,7 +90,14 @@ bits!(Wide for Pair {
     top_bit(a) => halves!(vshrq_n_u64::<63>, a),
 });
 
-impl Vector for Pair {
+impl Shuffle for Pair {
+    type Half = [u64; 2];
+
+    #[inline(always)]
+    fn with_halves(self, low: &[u64; 2], high: &[u64; 2]) -> Self {
+        Self(cast(*low), cast(*high))
+    }
+
     #[inline(always)]
     fn blend(self, other: Self, bit: usize) -> Self {
         match bit {
@@ -99,14 +107,23 @@ impl Vector for Pair {
     }
 
     #[inline(always)]
-    fn shift_lanes(self, word: u64) -> Self {
-        let after = Self(self.1, neon!(vdupq_n_u64(word)));
-        halves!(vextq_u64::<1>, self, after)
+    fn shift_halves(self, entering: &Words) -> Self {
+        let [low, high] = cast(*entering);
+        let entering = Self(low, high);
+        halves!(vextq_u64::<1>, entering, self)
     }
 
     #[inline(always)]
-    fn shift_halves(self, other: Self) -> Self {
-        halves!(vextq_u64::<1>, other, self)
+    fn top_bits(self) -> u8 {
+        self.to_words().top_bits()
+    }
+}
+
+impl Vector for Pair {
+    #[inline(always)]
+    fn shift_lanes(self, word: u64) -> Self {
+        let after = Self(self.1, neon!(vdupq_n_u64(word)));
+        halves!(vextq_u64::<1>, self, after)
     }
 
     #[inline(always)]

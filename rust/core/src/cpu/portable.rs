@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Cpu, LANES, Vector, Words, bits};
+use super::{Cpu, LANES, Shuffle, Vector, Words, bits};
 use crate::text::Symbol;
 
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +12,7 @@ pub struct Portable;
 
 impl Cpu for Portable {
     type Vector = Words;
+    type Widest = Words;
 
     #[inline(never)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -57,20 +58,34 @@ bits!(Wide for Words {
     top_bit(a) => a.map(u64::top_bit),
 });
 
-impl Vector for Words {
+impl Shuffle for Words {
+    type Half = [u64; 2];
+
+    #[inline(always)]
+    fn with_halves(self, low: &[u64; 2], high: &[u64; 2]) -> Self {
+        [low[0], low[1], high[0], high[1]]
+    }
+
     #[inline(always)]
     fn blend(self, other: Self, bit: usize) -> Self {
         from_fn(|lane| if lane >> bit & 1 == 0 { self[lane] } else { other[lane] })
     }
 
     #[inline(always)]
-    fn shift_lanes(self, word: u64) -> Self {
-        [self[1], self[2], self[3], word]
+    fn shift_halves(self, entering: &Words) -> Self {
+        [entering[1], self[0], entering[3], self[2]]
     }
 
     #[inline(always)]
-    fn shift_halves(self, other: Self) -> Self {
-        [other[1], self[0], other[3], self[2]]
+    fn top_bits(self) -> u8 {
+        self.iter().rfold(0, |bits, word| bits << 1 | (word >> 63) as u8)
+    }
+}
+
+impl Vector for Words {
+    #[inline(always)]
+    fn shift_lanes(self, word: u64) -> Self {
+        [self[1], self[2], self[3], word]
     }
 
     #[inline(always)]

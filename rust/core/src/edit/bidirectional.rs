@@ -15,16 +15,20 @@ use bumpalo::Bump;
 
 use self::front::Front;
 pub use self::stripes::MaskTable;
-use self::stripes::{LAG, ROWS, Stripes};
+use self::stripes::{Stripes, lag, lanes, rows};
 use super::greedy::Path;
 use super::recurrence::Recurrence;
 use crate::Interrupted;
-use crate::cpu::{Cpu, kernel};
+use crate::cpu::{Cpu, Shuffle, kernel};
 use crate::text::Symbol;
 use crate::watch::Watch;
 
 /// Below this much slack between the bounds, a guess saves less than it risks. Tests guess sooner.
 const GUESS_FROM: usize = if cfg!(test) { 1 << 9 } else { 1 << 13 };
+
+/// A wider vector's taller stripe overhangs the band more, so it pays only on a band this wide. It
+/// gains 1.3× on MDPBench and 1.4× on `pages_hard`, on Zen 5.
+const WIDEST_FROM: usize = if cfg!(test) { 1 << 6 } else { 1 << 10 };
 
 enum Outcome {
     /// The fronts met at this cost.
@@ -33,7 +37,25 @@ enum Outcome {
     Closed(usize),
 }
 
-pub struct Search<'a, C, T> {
+/// The cost of the whole matrix if it is at most `bound`, or else some greater number. `a` is not
+/// the longer text.
+#[inline(always)]
+pub fn cost<C: Cpu, R: Recurrence, T: Symbol>(
+    cpu: C,
+    texts: (&[T], &[T]),
+    (path, bound): (&Path, usize),
+    (table, arena, watch): (&mut MaskTable, &Bump, &mut Watch),
+) -> Result<usize, Interrupted> {
+    if bound.min(texts.0.len()) >= WIDEST_FROM
+        && let Some(vector) = cpu.widest()
+    {
+        return Search::new((cpu, vector), texts, bound, table, arena)
+            .cost::<R>(path, bound, watch);
+    }
+    Search::new((cpu, cpu.splat(0u8)), texts, bound, table, arena).cost::<R>(path, bound, watch)
+}
+
+struct Search<'a, C, V: Shuffle, T> {
     cpu: C,
     rows: &'a [T],
     /// With `margin` spare columns at either end, for a band that overhangs the matrix.
@@ -41,27 +63,30 @@ pub struct Search<'a, C, T> {
     margin: usize,
     /// How many symbols were put before both texts.
     prefix: usize,
-    stripes: Stripes<'a>,
+    stripes: Stripes<'a, V>,
     fronts: [Front<'a>; 2],
 }
 
-impl<'a, C: Cpu, T: Symbol> Search<'a, C, T> {
-    /// `a` is not the longer text. No search may have a bound above `most`.
+impl<'a, C: Cpu, V: Shuffle, T: Symbol> Search<'a, C, V, T> {
+    const ROWS: usize = rows::<V>();
+
+    /// No search may have a bound above `most`.
     #[inline(always)]
-    pub fn new(
-        cpu: C,
+    fn new(
+        (cpu, vector): (C, V),
         (a, b): (&[T], &[T]),
         most: usize,
         table: &'a mut MaskTable,
         arena: &'a Bump,
     ) -> Self {
         // A common prefix changes no cost, and makes the fronts meet after whole stripes.
-        let prefix = a.len().next_multiple_of(2 * ROWS) - a.len();
-        let margin = (most - (b.len() - a.len())).saturating_sub(a.len()) / 2 + LAG + 1;
+        let prefix = a.len().next_multiple_of(2 * Self::ROWS) - a.len();
+        let margin =
+            (most - (b.len() - a.len())).saturating_sub(a.len()) / 2 + lag::<V>() + lanes::<V>();
         let rows = padded(a, [prefix, 0], arena);
         let columns = padded(b, [margin + prefix, margin], arena);
-        let stripes = Stripes::new((rows, columns), table, arena);
-        let fronts = [Front::new(columns.len(), arena), Front::new(columns.len(), arena)];
+        let stripes = Stripes::new(vector, (rows, columns), table, arena);
+        let fronts = [(); 2].map(|()| Front::new(Self::ROWS, columns.len(), arena));
         Self { cpu, rows, columns, margin, prefix, stripes, fronts }
     }
 
@@ -70,13 +95,11 @@ impl<'a, C: Cpu, T: Symbol> Search<'a, C, T> {
         self.columns.len() - 2 * self.margin - self.rows.len()
     }
 
-    /// The cost of the whole matrix if it is at most `bound`, or else some greater number.
-    ///
     /// A narrow band is cheap and, when too narrow, closes early. So under a loose bound one is
     /// tried first, and the row where it closed gives the next guess. That gains 7× on 100,000
     /// characters with a moved block, which misleads the greedy path, and loses 15% where it fails.
     #[inline(always)]
-    pub fn cost<R: Recurrence>(
+    fn cost<R: Recurrence>(
         &mut self,
         path: &Path,
         bound: usize,
@@ -91,7 +114,7 @@ impl<'a, C: Cpu, T: Symbol> Search<'a, C, T> {
                 Outcome::Closed(_) if slack == most => return Ok(bound + 1),
                 Outcome::Closed(row) => row,
             };
-            let reached = row - ROWS / 2;
+            let reached = row - Self::ROWS / 2;
             slack = (slack as f64 * (1.1 * half as f64 / reached as f64).max(2.0)) as usize;
             // Errors come in bursts, so a guess often falls short. Only a cheap one is worth it.
             if slack > most / 3 {
@@ -114,7 +137,7 @@ impl<'a, C: Cpu, T: Symbol> Search<'a, C, T> {
         let (mut low, mut high) = (-slack, gap + slack);
         while 2 * self.fronts[0].row() < self.rows.len() {
             let steps = self.advance::<R>(low, high);
-            watch.tick(2 * (steps + ROWS))?;
+            watch.tick(2 * (steps + Self::ROWS))?;
             bound = bound.min(self.upper_bound::<R>(path, low.midpoint(high)));
             // The least cost changes by at most 2 per diagonal, so half its excess can go. Fewer
             // than four diagonals are not worth another look.
@@ -143,15 +166,14 @@ impl<'a, C: Cpu, T: Symbol> Search<'a, C, T> {
         let gap = self.gap() as isize;
         let [forward, backward] = &mut self.fronts;
         let (ahead, back) = (forward.columns(low, high), backward.columns(gap - high, gap - low));
-        let steps = (ahead.len().max(back.len()) + LAG).next_multiple_of(2);
-        let (stripes, done) = (self.rows.as_chunks().0, forward.row() / ROWS);
-        let rows = [&stripes[done], &stripes[stripes.len() - 1 - done]];
+        let steps = (ahead.len().max(back.len()) + lag::<V>()).next_multiple_of(lanes::<V>());
+        let between = &self.rows[forward.row()..self.rows.len() - forward.row()];
         let end = self.columns.len() - self.margin - back.start;
         let columns =
             (&self.columns[self.margin + ahead.start..][..steps], &self.columns[end - steps..end]);
-        let carries =
-            [forward.descend(ahead.start, steps - LAG), backward.descend(back.start, steps - LAG)];
-        self.stripes.sweep::<C, R, T>(self.cpu, rows, columns, carries);
+        let width = steps - lag::<V>();
+        let carries = [forward.descend(ahead.start, width), backward.descend(back.start, width)];
+        self.stripes.sweep::<C, R, T>(self.cpu, between, columns, carries);
         forward.sum_up();
         backward.sum_up();
         steps

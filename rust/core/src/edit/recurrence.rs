@@ -4,7 +4,7 @@
 //! horizontal difference enters above the first row and leaves below the last as a *carry*,
 //! `1 - (D[i][j] - D[i][j-1])`: 0, 1 or 2.
 
-use crate::cpu::{Bits, Vector, Wide};
+use crate::cpu::{Bits, Shuffle, Wide};
 
 /// Which rows of a column cost one more, and one less, than the row above.
 #[derive(Clone, Copy, Default)]
@@ -64,7 +64,7 @@ pub trait Recurrence {
     fn step<B: Bits>(column: &mut Column<B>, matches: B, carry: Carry<B>, ones: B) -> Carry<B>;
 
     /// As [`Self::step`], for words of 63 rows, with the carry in still in the top bits.
-    fn step_63<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V>;
+    fn step_63<V: Shuffle>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V>;
 }
 
 /// Levenshtein distance: Myers (1999), in the form of Hyyrö (2003) but for two changes. The carry
@@ -101,7 +101,7 @@ impl Recurrence for Myers {
     }
 
     #[inline(always)]
-    fn step_63<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
+    fn step_63<V: Shuffle>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
         let (level, sum) = Self::add(*column, matches, above.fell.top_bit());
         // Nothing matches in the top bit, so it changes only by the addition's carry.
         let (level, fell) = (level.shift_in(above.level), sum.xor(column.plus));
@@ -129,7 +129,7 @@ impl Recurrence for AllisonDix {
     }
 
     #[inline(always)]
-    fn step_63<V: Vector>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
+    fn step_63<V: Shuffle>(column: &mut Column<V>, matches: V, above: Carry<V>) -> Carry<V> {
         let (taken, left) = (column.plus.and(matches), column.plus.without(matches));
         let sum = column.plus.add(above.fell.top_bit()).add(taken);
         column.plus = sum.or(left);

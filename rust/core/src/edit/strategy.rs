@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::band::{Band, Front, Goal};
-use super::bidirectional::{MaskTable, Search};
+use super::bidirectional::{self, MaskTable};
 use super::carries::Carries;
 use super::greedy::Path;
 use super::recurrence::{AllisonDix, Myers, Recurrence};
@@ -120,8 +120,8 @@ impl<'s, C: Cpu> Strategy<'s, C> {
     ) -> Result<usize, Interrupted> {
         kernel!(self.cpu, {
             if a.len() > ROWS {
-                let mut search = Search::new(self.cpu, (a, b), bound, self.masks, self.scratch);
-                return search.cost::<R>(path, bound, self.watch);
+                let memory = (&mut *self.masks, self.scratch, &mut *self.watch);
+                return bidirectional::cost::<C, R, T>(self.cpu, (a, b), (path, bound), memory);
             }
             // A stripe's step costs the same for any number of rows, so it takes all that it can.
             let (rows, columns) = if b.len() <= ROWS { (b, a) } else { (a, b) };

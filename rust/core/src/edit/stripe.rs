@@ -82,7 +82,7 @@ struct Stripe<V> {
 
 /// Pushes `newest` and pops the oldest.
 #[inline(always)]
-fn delay<V: Copy, const N: usize>(queue: &mut [V; N], newest: V) -> V {
+pub fn delay<V: Copy, const N: usize>(queue: &mut [V; N], newest: V) -> V {
     let old = *queue;
     *queue = std::array::from_fn(|at| if at + 1 < N { old[at + 1] } else { newest });
     old[0]

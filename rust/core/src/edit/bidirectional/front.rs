@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::stripes::ROWS;
-
 pub struct Front<'a> {
+    /// The rows of a stripe.
+    height: usize,
     row: usize,
     /// The columns `start..=end` are known, and `first` is the cost of the first.
     start: usize,
@@ -19,10 +19,10 @@ pub struct Front<'a> {
 }
 
 impl<'a> Front<'a> {
-    pub fn new(columns: usize, arena: &'a Bump) -> Self {
+    pub fn new(height: usize, columns: usize, arena: &'a Bump) -> Self {
         let carries = arena.alloc_slice_fill_copy(columns + 8, 0);
         let sums = arena.alloc_slice_fill_copy(columns / 8 + 1, 0);
-        Self { row: 0, start: 0, end: 0, first: 0, carries, sums }
+        Self { height, row: 0, start: 0, end: 0, first: 0, carries, sums }
     }
 
     pub fn restart(&mut self) {
@@ -36,15 +36,16 @@ impl<'a> Front<'a> {
     /// The columns of the next stripe over the diagonals from `low` to `high`.
     #[inline(always)]
     pub fn columns(&self, low: isize, high: isize) -> Range<usize> {
-        self.row.saturating_add_signed(low)..(self.row + ROWS).saturating_add_signed(high)
+        self.row.saturating_add_signed(low)..(self.row + self.height).saturating_add_signed(high)
     }
 
     /// Moves down by a stripe. Returns the carries of its columns, for it to replace.
     #[inline(always)]
     pub fn descend(&mut self, start: usize, width: usize) -> &mut [u8] {
-        let (end, first) = (start + width, self.cost_on(start as isize - self.row as isize) + ROWS);
+        let (end, first) = (start + width, self.cost_on(start as isize - self.row as isize));
         self.carries[self.end.min(end)..end].fill(0);
-        (self.row, self.start, self.end, self.first) = (self.row + ROWS, start, end, first);
+        (self.row, self.start, self.end, self.first) =
+            (self.row + self.height, start, end, first + self.height);
         &mut self.carries[start..end]
     }
 
