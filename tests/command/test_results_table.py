@@ -158,6 +158,14 @@ def test_by_spreads_slices_across_columns(run, save):
     assert "b: There is no field 'kind' for --by." in found["notes"]
 
 
+def test_a_field_that_cannot_be_read_is_not_called_absent(run, save):
+    twice = [row | {"Kind": "form", "KIND": "web"} for row in rows(range(20))]
+    found = run.json("table", save("a.jsonl", twice), save("b.jsonl", rows(())), "--by", "kind")
+    [error] = found["errors"]
+    assert error["system"] == "a"
+    assert "'kind' could be any of 'Kind', 'KIND'" in error["cause"]
+
+
 def test_the_report_never_replaces_an_input(run, save):
     path = save("a/one.jsonl", rows(range(9)))
     assert "will not overwrite" in run.refusal("table", "a", "--report", path)

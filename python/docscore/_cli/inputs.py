@@ -2,7 +2,7 @@
 
 import functools
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, get_args
 
 import click
@@ -71,12 +71,15 @@ class Source(NamedTuple):
     references: str | None
     options: dict[str, Any]
 
-    def load(self, *fields: str, benchmark: str | None = None) -> Samples:
+    def load(
+        self, *fields: str, benchmark: str | None = None, optional: Sequence[str] = ()
+    ) -> Samples:
         with progress(f"Reading {self.predictions}"), collector_paused():
             data = table.read(
                 self.predictions,
                 self.references,
                 fields=fields,
+                optional=optional,
                 benchmark=benchmark,
                 **self.options,
             )

@@ -3,13 +3,12 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from .._files import InputError, Samples, runs
+from .._files import InputError, runs
 from .._files.table import uncompressed
 from .._statistics.leaderboard import Leaderboard, Scored, cells_of
 from .._statistics.results import results
@@ -72,8 +71,11 @@ def command(
     for system, own in files.items():
         for task, path in own.items():
             try:
-                data = _load(Source(path, references, reading), by, benchmark)
+                # Each benchmark has fields of its own.
+                data = Source(path, references, reading).load(optional=by, benchmark=benchmark)
                 fields = [field for field in by if field in data.fields]
+                lacking = (field for field in by if field not in fields)
+                data.notes.extend(f"There is no field {field!r} for --by." for field in lacking)
                 with progress(f"Scoring {path}"):
                     found = results(data, metrics, convention, benchmark, fields)
             except InputError as error:
@@ -138,20 +140,3 @@ def _files(
                 )
             files[name][task] = file
     return files, notes
-
-
-def _load(source: Source, by: Sequence[str], benchmark: str | None) -> Samples:
-    """The samples with those of the fields that the file has, since each benchmark has its own."""
-    if by:
-        with suppress(InputError):
-            return source.load(*by, benchmark=benchmark)
-    data, notes = source.load(benchmark=benchmark), []
-    fields: list[str] = []
-    for field in by:
-        try:
-            data = source.load(*fields, field, benchmark=benchmark)
-            fields.append(field)
-        except InputError:
-            notes.append(f"There is no field {field!r} for --by.")
-    data.notes.extend(notes)
-    return data

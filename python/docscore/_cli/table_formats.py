@@ -25,10 +25,6 @@ _LATEX = {
 }
 
 
-def _unnamed_metric(name: str, column: Column) -> str:
-    return "" if column.metric in name.split("/") else column.metric
-
-
 def _shown_entry(system: str, column: Column) -> Entry | None:
     """None for a missing cell: the system has no file, or the metric left out every sample."""
     cell = column.cells.get(system)
@@ -71,8 +67,8 @@ def _signatures(board: Leaderboard) -> list[str]:
 def _titles(board: Leaderboard) -> Iterator[str]:
     yield "system"
     for name, column in board.columns.items():
-        metric = _unnamed_metric(name, column)
-        yield name + f" ({metric})" * bool(metric) + " ↓" * (not column.definition.higher_is_better)
+        metric = f" ({column.metric})" * column.hides_metric
+        yield name + metric + " ↓" * (not column.definition.higher_is_better)
 
 
 def _terminal(board: Leaderboard) -> Sequence[str]:
@@ -112,7 +108,7 @@ def _latex(board: Leaderboard) -> Sequence[str]:
     names, metrics = ["System"], [""]
     for name, column in board.columns.items():
         names.append(escape(name) + r" $\downarrow$" * (not column.definition.higher_is_better))
-        metrics.append(escape(_unnamed_metric(name, column)))
+        metrics.append(escape(column.metric) * column.hides_metric)
 
     def lines(*rows: Sequence[str]) -> list[str]:
         return [rf"{' & '.join(row)} \\" for row in rows if any(row)]

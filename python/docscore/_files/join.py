@@ -42,6 +42,9 @@ class Join:
         """A column of the predictions' table, with None for a sample that it lacks."""
         return column if self._rows is None else picked(column, self._rows)
 
+    def has(self, name: str) -> bool:
+        return self._truth.get(name) is not None or self.given.get(name) is not None
+
     def column(self, name: str) -> Column:
         """A column of the references' table, or else of the predictions'."""
         given, truth = self.given, self._truth
@@ -53,7 +56,7 @@ class Join:
                         f"The files differ in {name!r}; took that of {truth.source}."
                     )
             return column
-        if given is not truth and given.get(name) is None:
+        if given is not truth and not self.has(name):
             raise InputError(
                 f"neither file has a field {name!r}; in {given.source} {given.listing()}; "
                 f"in {truth.source} {truth.listing()}"

@@ -38,13 +38,17 @@ def read_samples(
     split: str | None,
     level: Level | None,
     extras: Sequence[str],
+    optional: Sequence[str] = (),
 ) -> Samples:
-    """Takes the arguments of `docscore.load`. `extras` are fields to keep where a file has them."""
+    """Takes the arguments of `docscore.load`.
+
+    Where the files have them, `extras` are kept for a benchmark, and `optional` join the `fields`.
+    """
     if missing not in ("error", "zero"):
         raise InputError(f"missing must be 'error' or 'zero', not {missing!r}")
     if level is not None and level not in LEVELS:
         raise InputError(f"level must be one of {', '.join(LEVELS)}, not {level!r}")
-    named = [name for name in (prediction, reference, id, *fields, *extras) if name]
+    named = [name for name in (prediction, reference, id, *fields, *optional, *extras) if name]
     outer = [name.partition(".")[0] for name in named]
     # A field called image holds a file's name, which may serve as an id, or else the whole image.
     common = [name for name in usual.USUAL if not (id and name == "image")]
@@ -80,7 +84,7 @@ def read_samples(
     questions = roles.questions(truth.table)
     if questions is None and (asked := roles.questions(given.table)):
         questions = [question or "" for question in joined.aligned(asked)]
-    kept = {name: joined.column(name) for name in fields}
+    kept = {name: joined.column(name) for name in (*fields, *filter(joined.has, optional))}
     layout = truth.layout if truth.layout is DUDE else given.layout or truth.layout
     tasks = [file.layout.task(file.table) for file in (truth, given) if file.layout]
     own = {

@@ -32,10 +32,17 @@ class Column:
     metric: str
     #: The label of a slice, or None for all samples.
     part: str | None
+    #: Whether the name leaves out the metric, as for a task that has only one.
+    hides_metric: bool
     cells: dict[str, Cell] = field(default_factory=dict)
     marks: dict[str, Mark] = field(default_factory=dict)
     #: Each other ranked system's p against the best, corrected for their number.
     p_values: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        metric = "" if self.hides_metric else self.metric
+        return "/".join(filter(None, (self.task, metric, self.part)))
 
     @property
     def definition(self) -> Definition:
@@ -117,14 +124,17 @@ class Leaderboard:
     def __init__(self, systems: Sequence[str], files: Sequence[Scored]) -> None:
         self.systems = systems
         tasks = _column_tasks(files)
+        metrics: dict[str, set[str]] = defaultdict(set)
+        for task, file in zip(tasks, files, strict=True):
+            metrics[task].update(metric for metric, _ in file.cells)
         columns: dict[tuple[str, str, str | None], Column] = {}
         for task, file in sorted(
             zip(tasks, files, strict=True), key=lambda pair: tasks.index(pair[0])
         ):
             for (metric, part), cell in file.cells.items():
-                column = columns.setdefault((task, metric, part), Column(task, metric, part))
-                column.cells[file.system] = cell
-        self.columns = {_name(column, columns): column for column in columns.values()}
+                column = Column(task, metric, part, bool(task) and len(metrics[task]) == 1)
+                columns.setdefault((task, metric, part), column).cells[file.system] = cell
+        self.columns = {column.name: column for column in columns.values()}
         causes = ((name, column, column.rank()) for name, column in self.columns.items())
         #: Why systems are not ranked. A slice's cause is mostly that of its whole.
         self.notes = [
@@ -170,12 +180,6 @@ def _column_tasks(files: Sequence[Scored]) -> list[str]:
         file.benchmark if file.benchmark and file.benchmark not in divided else file.task
         for file in files
     ]
-
-
-def _name(column: Column, columns: Mapping[tuple[str, str, str | None], Column]) -> str:
-    is_alone = all(metric == column.metric for task, metric, _ in columns if task == column.task)
-    metric = "" if is_alone and column.task else column.metric
-    return "/".join(filter(None, (column.task, metric, column.part)))
 
 
 def _merged_notes(tasks: Sequence[str], files: Sequence[Scored]) -> Iterator[str]:
