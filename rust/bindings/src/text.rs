@@ -1,6 +1,6 @@
 //! Functions of single texts.
 
-use docscore_core::{Error, Role, Run, Text, Unit, check_length, distance_cost};
+use docscore_core::{Error, Role, Run, Text, Unit, check_length, distance_cost, distance_if_short};
 use pyo3::exceptions::{PyOverflowError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -51,6 +51,12 @@ fn measure(
     unit: &str,
 ) -> PyResult<[usize; 2]> {
     let (texts, unit) = ([text(a)?, text(b)?], parse_unit(unit)?);
+    if unit == Unit::Char
+        && let Some(distance) = distance_if_short(texts)
+    {
+        let longer = texts[0].len().max(texts[1].len());
+        return Ok([distance.min(cutoff.saturating_add(1)), longer.max(1)]);
+    }
     if texts[0] == texts[1] {
         return Ok([0, 1]);
     }

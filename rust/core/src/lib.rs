@@ -35,6 +35,8 @@ pub use context::{Context, Denominator, Keep, Similarity, Threshold};
 pub use cpu::Level;
 #[doc(hidden)]
 pub use cpu::prefetch;
+#[doc(hidden)]
+pub use edit::distance_if_short;
 pub use edit::{Edit, Location, Run};
 pub use error::{Error, Fault, Interrupted, Refusal, ensure_memory};
 pub use metric::{Count, Metric, distance_cost};

@@ -12,6 +12,8 @@ mod avx512;
 mod neon;
 mod portable;
 
+use std::sync::LazyLock;
+
 use bytemuck::Pod;
 
 use crate::text::Symbol;
@@ -188,6 +190,9 @@ impl Default for Level {
         Self::available().last().unwrap_or(Self(Backend::Portable(portable::Portable)))
     }
 }
+
+/// The default level, for work that has no scorer.
+pub static FASTEST: LazyLock<Level> = LazyLock::new(Level::default);
 
 /// Evaluates `$body` in a function of its own, compiled for `$cpu`.
 macro_rules! kernel {

@@ -35,7 +35,7 @@ pub use self::short::Short;
 pub use self::trace::{Edit, Run};
 use self::word::SymbolTable;
 pub use self::word::short_distance;
-use crate::cpu::{Cpu, Vector};
+use crate::cpu::{Cpu, FASTEST, Vector, dispatch};
 use crate::text::Symbol;
 use crate::watch::Watch;
 use crate::{Interrupted, Text};
@@ -148,6 +148,15 @@ impl Engine {
             (self.scratch, self.masks, self.runs, self.record) = Default::default();
         }
     }
+}
+
+/// The distance of two short Latin-1 texts. Needing no scorer gains 1.1× on `distance` in a loop,
+/// on Zen 5.
+#[inline]
+pub fn distance_if_short([a, b]: [Text; 2]) -> Option<usize> {
+    dispatch!(FASTEST, cpu => {
+        Some(short_distance(cpu, [Short::<_, u8>::new(cpu, a)?, Short::new(cpu, b)?]))
+    })
 }
 
 /// Whether two texts are equal, without a call or a branch on the length for short ones.

@@ -1,10 +1,8 @@
 //! Finding fixed words in a text of any width.
 
 use std::iter;
-use std::sync::LazyLock;
 
-use crate::Level;
-use crate::cpu::{Bits, Cpu, Vector, dispatch, mask_of_first};
+use crate::cpu::{Bits, Cpu, FASTEST, Vector, dispatch, mask_of_first};
 use crate::text::Symbol;
 
 /// The character if it is ASCII, and a byte that is not ASCII otherwise.
@@ -58,9 +56,8 @@ pub fn ends_from_last<T: Symbol, const LENGTH: usize, const COUNT: usize>(
     mut text: &[T],
     endings: impl Fn() -> [Ending<LENGTH>; COUNT] + Copy,
 ) -> impl Iterator<Item = usize> {
-    static LEVEL: LazyLock<Level> = LazyLock::new(Level::default);
     iter::from_fn(move || {
-        let end = dispatch!(LEVEL, cpu => last_end(cpu, text, endings()))?;
+        let end = dispatch!(FASTEST, cpu => last_end(cpu, text, endings()))?;
         text = &text[..end - 1];
         Some(end)
     })
@@ -101,6 +98,7 @@ fn last_end<C: Cpu, T: Symbol, const LENGTH: usize, const COUNT: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Level;
 
     fn agrees_with_a_plain_search<T: Symbol>() {
         let mut rng = fastrand::Rng::with_seed(0);
