@@ -20,6 +20,8 @@ from docscore import _native
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 Call = Callable[[], Any]
+#: A headline row runs this long, so that on a busy host both sides meet a quiet moment.
+LEAST_SECONDS = 6
 
 
 class Result(NamedTuple):
@@ -122,7 +124,8 @@ def race(
             best[name], result = timed(peer)
             assert same(expected, result), f"{name} gives {result!r:.200}, not {expected!r:.200}"
         contenders = [name for name in peers if best[name] < 2 * min(best.values())]
-        for _ in range(rounds):
+        end = perf_counter() + LEAST_SECONDS * ("headline" in request.keywords)
+        while (rounds := rounds - 1) >= 0 or perf_counter() < end:
             before_each()
             for name in contenders:
                 best[name] = min(best[name], timed(peers[name])[0])
