@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::is_x86_feature_detected as has;
 
 use bytemuck::cast;
 
@@ -29,7 +30,6 @@ macro_rules! avx512 {
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
-        use std::is_x86_feature_detected as has;
         // VBMI2 rules out the first CPUs with AVX-512, whose clock it slows.
         let avx512 =
             has!("avx512bw") && has!("avx512dq") && has!("avx512vl") && has!("avx512vbmi2");
@@ -65,8 +65,9 @@ impl Cpu for Avx512 {
 
     #[inline(always)]
     fn widest(self) -> Option<Zmm> {
-        // AVX-VNNI came with Sapphire Rapids and Zen 5. Zen 4 would split each vector in two.
-        is_x86_feature_detected!("avxvnni").then_some(Zmm(bytemuck::Zeroable::zeroed()))
+        // Together these tell Zen 5. Earlier CPUs run fewer instructions a cycle at this width.
+        let is_faster = has!("avxvnni") && has!("avx512vp2intersect");
+        (is_faster || cfg!(test)).then_some(Zmm(bytemuck::Zeroable::zeroed()))
     }
 
     #[inline(always)]

@@ -26,8 +26,8 @@ use crate::watch::Watch;
 /// Below this much slack between the bounds, a guess saves less than it risks. Tests guess sooner.
 const GUESS_FROM: usize = if cfg!(test) { 1 << 9 } else { 1 << 13 };
 
-/// A wider vector's taller stripe overhangs the band more, so it pays only on a band this wide. It
-/// gains 1.3× on MDPBench and 1.4× on `pages_hard`, on Zen 5.
+/// The least rows and bound for the widest vectors, whose taller stripes overhang the band more.
+/// They gain 1.1× on `pages_en`, 1.3× on MDPBench and 1.4× on `pages_hard`, on Zen 5.
 const WIDEST_FROM: usize = if cfg!(test) { 1 << 6 } else { 1 << 10 };
 
 enum Outcome {
@@ -46,7 +46,10 @@ pub fn cost<C: Cpu, R: Recurrence, T: Symbol>(
     (path, bound): (&Path, usize),
     (table, arena, watch): (&mut MaskTable, &Bump, &mut Watch),
 ) -> Result<usize, Interrupted> {
-    if bound.min(texts.0.len()) >= WIDEST_FROM
+    // The masks of bytes stay in the first-level cache at any height, so those gain sooner.
+    let least_bound = if size_of::<T>() == 1 { WIDEST_FROM / 4 } else { WIDEST_FROM };
+    if texts.0.len() >= WIDEST_FROM
+        && bound >= least_bound
         && let Some(vector) = cpu.widest()
     {
         return Search::new((cpu, vector), texts, bound, table, arena)
