@@ -8,6 +8,7 @@
 //! but from a saved front instead of a reverse pass, which would choose other ties. A single
 //! stripe that would overflow it is cut into chunks of columns.
 
+use super::affix;
 use super::band::{Band, Front, Goal};
 use super::recurrence::{Column, Myers, Recurrence};
 use super::stripe::{ROWS, Recorder, SKEW};
@@ -110,7 +111,7 @@ pub fn trace<C: Cpu, T: Symbol>(
 /// Walks back through one very wide stripe. A first pass saves the column before each chunk, so
 /// that no column is computed more than twice.
 #[cold]
-fn trace_in_chunks<C, T: Symbol>(
+fn trace_in_chunks<C: Cpu, T: Symbol>(
     band: &mut Band<C, T>,
     top: Front,
     goal: &mut Goal,
@@ -143,32 +144,47 @@ fn trace_in_chunks<C, T: Symbol>(
 
 /// Walks back until it is in row `top` or before column `left`. `get` gives a column's word.
 #[inline(always)]
-fn walk<C, T: Symbol>(
+fn walk<C: Cpu, T: Symbol>(
     band: &Band<C, T>,
     [top, left]: [usize; 2],
     goal: &mut Goal,
     runs: &mut Vec<Run>,
     get: impl Fn(usize, usize) -> Column<u64>,
 ) {
-    let (mut at, mut hits) = (*goal, 0);
+    let gap = |row: usize, column: usize| {
+        let (word, bit) = ((row - 1 - top) / WORD % LANES, 1 << ((row - 1) % WORD));
+        if get(column, word).plus & bit != 0 {
+            return Some(Edit::Deletion);
+        }
+        (get(column - 1, word).minus & bit != 0).then_some(Edit::Insertion)
+    };
+    let mut at = *goal;
     while at.row > top && at.column >= left {
-        let (word, bit) = ((at.row - 1 - top) / WORD % LANES, 1 << ((at.row - 1) % WORD));
-        let edit = if get(at.column, word).plus & bit != 0 {
-            Edit::Deletion
-        } else if get(at.column - 1, word).minus & bit != 0 {
-            Edit::Insertion
-        } else if band.rows[at.row - 1] != band.columns[at.column - 1] {
-            Edit::Substitution
-        } else {
-            (at.row, at.column, hits) = (at.row - 1, at.column - 1, hits + 1);
-            continue;
+        let edit = match gap(at.row, at.column) {
+            Some(edit) => edit,
+            None if band.rows[at.row - 1] != band.columns[at.column - 1] => Edit::Substitution,
+            None => {
+                // Costs never fall along a diagonal. So in a run of equal symbols, the cells that
+                // a gap reaches as cheaply come first. Skipping the others gains 1.15× on `crr`.
+                let columns = &band.columns[left.saturating_sub(1)..at.column];
+                let mut most = affix::suffix(band.cpu, &band.rows[top..at.row], columns);
+                let (mut hits, mut back) = (1, most - 1);
+                while hits < most {
+                    match gap(at.row - back, at.column - back) {
+                        Some(_) => most = back,
+                        None => hits = back + 1,
+                    }
+                    back = hits.midpoint(most);
+                }
+                extend(runs, Edit::Hit, hits);
+                (at.row, at.column) = (at.row - hits, at.column - hits);
+                continue;
+            }
         };
-        extend(runs, Edit::Hit, std::mem::take(&mut hits));
         extend(runs, edit, 1);
         at.row -= usize::from(edit != Edit::Insertion);
         at.column -= usize::from(edit != Edit::Deletion);
         at.cost -= 1;
     }
-    extend(runs, Edit::Hit, hits);
     *goal = at;
 }
