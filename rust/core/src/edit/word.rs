@@ -50,7 +50,8 @@ pub fn for_matches<C: Cpu, T: Symbol>(
         let table = table.covering(pattern).as_chunks_mut().0;
         return by_table(table, pattern, text, |at, [word]| each(at, word));
     }
-    let part = |index: usize| pattern.get(index * T::PER_VECTOR..).unwrap_or_default();
+    // Even an empty part lies in the pattern, since AVX-512 is slow to mask an unmapped address.
+    let part = |index: usize| &pattern[pattern.len().min(index * T::PER_VECTOR)..];
     let first = [cpu.load_padded(part(0)), cpu.load_padded(part(1))];
     if pattern.len() <= 2 * T::PER_VECTOR {
         for (at, &symbol) in text.iter().enumerate() {
