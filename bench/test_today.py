@@ -19,7 +19,7 @@ def test_anls(race, workload, package):
     def ours():
         return ds.anls(predictions, references, convention=package, workers=1).samples
 
-    race("2% of `vqa_en`, `anls`", ours, {f"`{package}`": scores[package]}, rounds=3)
+    race(f"2% of `vqa_en`, `anls` as {package}", ours, {f"`{package}`": scores[package]}, rounds=3)
 
 
 @pytest.mark.parametrize("name", ["pages_en", "pages_zh", "pages_hard"])
